@@ -1,0 +1,37 @@
+// Proposes places where a face may be. The model's first stage decides whether one is there.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "freckle/geometry.h"
+#include "freckle/image.h"
+#include "freckle/model.h"
+
+namespace freckle {
+
+struct Proposal {
+  Placement square;  // The face's square (see keypoints.h).
+  float score = 0;   // From 0 to 1.
+};
+
+struct Search {
+  float min_face_width = 48;  // Pixels.
+  // A search can be cut into slices of about equal cost, which together cover the image.
+  int slice = 0;
+  int slices = 1;
+};
+
+class Finder {
+ public:
+  virtual ~Finder() = default;
+
+  // Replaces `proposals`, best first.
+  virtual void find(const ImageView& image, const Search& search,
+                    std::vector<Proposal>& proposals) = 0;
+};
+
+// The model's own finder. Throws Error if it has none.
+std::unique_ptr<Finder> make_finder(const Model& model);
+
+}  // namespace freckle

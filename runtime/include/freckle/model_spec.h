@@ -1,0 +1,127 @@
+// A model as plain data, and its .frk file (docs/model-format.md). To run one, see model.h.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "freckle/keypoints.h"
+
+namespace freckle {
+
+inline constexpr int kModelFormatVersion = 1;
+inline constexpr std::size_t kMaxModelBytes = std::size_t{256} << 20;
+
+// Int8 layers read 7-bit activations: the widest that every kernel path multiplies exactly.
+inline constexpr int kMaxActivation = 127;
+inline constexpr int kInputZeroPoint = 64;
+
+enum class Activation { kLinear, kRectified, kLogistic };
+
+// Height, width and channels of the values between two layers.
+struct Extent {
+  int height = 0;
+  int width = 0;
+  int channels = 0;
+
+  [[nodiscard]] int size() const { return height * width * channels; }
+  friend bool operator==(Extent, Extent) = default;
+};
+
+// A convolution. A dense layer is one whose kernel covers its whole input.
+struct LayerShape {
+  int inputs = 0;  // Channels.
+  int outputs = 0;
+  int kernel = 1;
+  int stride = 1;
+  int padding = 0;
+
+  [[nodiscard]] int fan_in() const { return kernel * kernel * inputs; }
+  [[nodiscard]] Extent output_extent(Extent input) const {
+    const auto side = [&](int n) { return (n + 2 * padding - kernel + stride) / stride; };
+    return {side(input.height), side(input.width), outputs};
+  }
+};
+
+// Weights are ordered [output][row][column][input]. A layer holds float32 or int8 ones, not both.
+struct LayerSpec {
+  LayerShape shape;
+  Activation activation = Activation::kLinear;
+  std::vector<float> weights;
+  std::vector<std::int8_t> int8_weights;
+  std::vector<float> scales;  // Int8 only: a unit's input is scale x integer sum + bias.
+  std::vector<float> biases;
+};
+
+struct NetworkSpec {
+  std::vector<LayerSpec> layers;
+  float input_scale = 0;  // Int8 only: integer steps in one unit of the normalised input.
+
+  [[nodiscard]] bool is_int8() const { return input_scale > 0; }
+  [[nodiscard]] std::int64_t weight_count() const;
+  [[nodiscard]] std::int64_t multiply_adds(Extent input) const;
+};
+
+// How a stage cuts its crop, and what its network's outputs mean: x and y in the crop for each of
+// `keypoints`, then the log of each one's expected error, then the logit of the face score.
+struct StageLayout {
+  std::string name;
+  std::vector<int> keypoints;
+  int side = 32;             // Of the crop, in pixels.
+  float width = 1;           // Of the crop, in widths of the face's square.
+  bool mirror_twin = false;  // Runs again on the mirror image, for the other side's keypoints.
+  bool has_errors = false;
+  bool has_score = false;
+
+  [[nodiscard]] int point_count() const { return static_cast<int>(keypoints.size()); }
+  [[nodiscard]] int first_error() const { return 2 * point_count(); }
+  [[nodiscard]] int score_index() const { return (has_errors ? 3 : 2) * point_count(); }
+  [[nodiscard]] int output_count() const { return score_index() + (has_score ? 1 : 0); }
+};
+
+// The first stage is centred on the face's square and gives all keypoints. Each later one is
+// centred on its own keypoints, and refines them.
+struct StageSpec {
+  StageLayout layout;
+  NetworkSpec network;
+  float trust = 1;  // Multiplies this stage's precision when it is averaged with earlier ones.
+};
+
+// What the finder's network gives for each window. The face's square is offset from the window's
+// centre in units of `face_width`.
+enum FinderOutput : int { kFaceLogit, kOffsetX, kOffsetY, kLogScale, kRoll, kFinderOutputCount };
+
+struct FinderSpec {
+  NetworkSpec network;   // Fully convolutional, without padding.
+  float face_width = 0;  // In the network's input pixels, of the face that it knows best.
+  float level_step = 0;  // Ratio between the sizes of neighbouring pyramid levels.
+  float threshold = 0;   // The least score that makes a proposal.
+};
+
+struct ModelSpec {
+  std::string name;
+  std::string recipe;   // The TOML that trained it.
+  std::string credits;  // The data, and its terms.
+  MeanShape mean_shape;
+  std::vector<StageSpec> stages;
+  std::optional<FinderSpec> finder;
+  float accept_score = 0.5F;  // The least score of a new face.
+
+  [[nodiscard]] bool has_score() const { return stages.front().layout.has_score; }
+  [[nodiscard]] std::int64_t multiply_adds_per_face() const;
+};
+
+// Throws Error if the parts do not fit together or exceed the format's limits.
+void check_model(const ModelSpec& spec);
+
+std::vector<std::byte> serialize_model(const ModelSpec& spec);
+
+// These throw Error for a truncated, corrupt, oversized or too-new file, and say which.
+ModelSpec parse_model(std::span<const std::byte> bytes);
+ModelSpec read_model(const std::filesystem::path& file);
+
+}  // namespace freckle

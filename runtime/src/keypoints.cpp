@@ -1,0 +1,45 @@
+#include "freckle/keypoints.h"
+
+#include <algorithm>
+
+namespace freckle {
+
+Point centroid(const Shape& shape) {
+  Point sum;
+  for (const Point point : shape) sum += point;
+  return (1.0F / kKeypointCount) * sum;
+}
+
+Placement fit_square(const MeanShape& mean, const Shape& shape) {
+  CropPoint mean_centre;
+  Point shape_centre;
+  float count = 0;
+  for (int k = 0; k < kKeypointCount; ++k) {
+    if (std::isnan(shape[k].x)) continue;
+    mean_centre += mean[k];
+    shape_centre += shape[k];
+    ++count;
+  }
+  mean_centre = (1 / count) * mean_centre;
+  shape_centre = (1 / count) * shape_centre;
+
+  Point right;
+  float spread = 0;
+  for (int k = 0; k < kKeypointCount; ++k) {
+    if (std::isnan(shape[k].x)) continue;
+    const CropPoint from = mean[k] - mean_centre;
+    const Point to = shape[k] - shape_centre;
+    right += Point{from.x * to.x + from.y * to.y, from.x * to.y - from.y * to.x};
+    spread += dot(from, from);
+  }
+  right = (1 / spread) * right;
+  const Point down{-right.y, right.x};
+  return {shape_centre - mean_centre.x * right - mean_centre.y * down, right, down};
+}
+
+bool same_face(const Placement& a, const Placement& b) {
+  // Measured by the larger square, so that a false face inside a real one counts as the real one.
+  return length(a.centre - b.centre) < 0.7F * std::max(a.half_width(), b.half_width());
+}
+
+}  // namespace freckle
