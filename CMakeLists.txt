@@ -22,6 +22,10 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
 add_subdirectory(runtime)
 
+if(FRECKLE_APP OR FRECKLE_TRAINER)
+  add_subdirectory(adapters)
+endif()
+
 if(FRECKLE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,11 +1,10 @@
 // The one interface behind which every kind of video hides.
 #pragma once
 
-#include <cstdint>
-#include <memory>
+#include <atomic>
+#include <functional>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "freckle/image.h"
 
@@ -25,6 +24,25 @@ struct SourceInfo {
   bool is_camera = false;  // Faces its user, so windows mirror it.
   bool is_live = false;    // Arrives at its own pace; anything else is read as fast as asked.
   double frame_rate = 30;
+};
+
+// The callbacks run on the thread that opens or reads the source.
+struct SourceOptions {
+  int width = 640;  // A camera gives the nearest size and rate that it has. Files keep their own.
+  int height = 480;
+  double frame_rate = 30;
+  bool wait =
+      false;  // For a camera that is not there yet. One that is unplugged is always awaited.
+  bool loop = false;  // The demo repeats until a stop is requested.
+
+  // Not owned. A signal handler may set it.
+  const std::atomic<bool>* stop = nullptr;
+  // News for the user, such as an unplugged camera: one line, without its newline.
+  std::function<void(const std::string&)> on_notice = [](const std::string&) {};
+  // Called about ten times a second while no frame comes, so that a window can stay alive.
+  std::function<void()> on_idle = [] {};
+
+  [[nodiscard]] bool stop_requested() const { return stop != nullptr && stop->load(); }
 };
 
 class Source {

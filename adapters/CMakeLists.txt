@@ -1,0 +1,27 @@
+# Small targets that the app, the trainer and the benchmarks share.
+
+add_library(freckle_adapters INTERFACE)
+target_include_directories(freckle_adapters INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(freckle_adapters INTERFACE freckle::freckle)
+
+find_package(JPEG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(EXIF REQUIRED IMPORTED_TARGET libexif)
+add_library(freckle_jpeg STATIC jpeg.cpp)
+target_link_libraries(freckle_jpeg PUBLIC freckle_adapters PRIVATE JPEG::JPEG PkgConfig::EXIF)
+
+add_library(freckle_image_file STATIC image_file.cpp)
+target_link_libraries(freckle_image_file PUBLIC freckle_adapters PRIVATE freckle_jpeg)
+
+if(FRECKLE_HEADLESS)
+  target_sources(freckle_image_file PRIVATE other_formats_headless.cpp)
+  return()
+endif()
+
+find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs)
+add_library(freckle_opencv_image INTERFACE)
+target_link_libraries(freckle_opencv_image INTERFACE freckle_adapters opencv_core)
+
+target_sources(freckle_image_file PRIVATE other_formats_opencv.cpp)
+target_link_libraries(freckle_image_file PRIVATE freckle_opencv_image opencv_imgproc
+                                                 opencv_imgcodecs)

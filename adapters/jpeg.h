@@ -1,0 +1,17 @@
+// JPEG in memory through libjpeg-turbo: photographs, a camera's MJPEG frames and the demo.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "adapters/image_buffer.h"
+
+namespace freckle::adapters {
+
+bool is_jpeg(std::span<const std::uint8_t> bytes);
+
+// Decodes to kGrey, which skips the chroma, or to kBgr. Returns the EXIF orientation (1 to 8, and 1
+// if there is none) without applying it. Throws Error for data that is cut short or damaged.
+int decode_jpeg(std::span<const std::uint8_t> bytes, PixelFormat format, ImageBuffer& image);
+
+}  // namespace freckle::adapters
