@@ -7,13 +7,14 @@
 
 namespace freckle {
 
+// All angles are zero for an upright head that faces the image's plane. See head_pose.h.
 struct HeadPose {
-  float yaw = 0;  // Degrees.
-  float pitch = 0;
-  float roll = 0;
-  float x = 0;  // Centimetres from the camera.
-  float y = 0;
-  float z = 0;
+  float yaw = 0;    // Degrees. Positive when the subject turns to their left, the image's right.
+  float pitch = 0;  // Positive when they look up.
+  float roll = 0;   // Positive when the head leans clockwise in the image.
+  float x = 0;      // Centimetres from the camera to between the eyes: to the image's right,
+  float y = 0;      // down,
+  float z = 0;      // and away.
 };
 
 struct Face {

@@ -12,8 +12,10 @@
 
 namespace freckle {
 
+inline constexpr int kMaxTrackedFaces = 256;
+
 struct TrackerOptions {
-  int max_faces = 8;
+  int max_faces = 8;  // From 1 to kMaxTrackedFaces.
   bool smooth = true;
   float min_face_size = 0.1F;  // The narrowest new face, as a share of the frame's shorter side.
   float field_of_view = 60;    // Degrees across the frame's longer side, for the head pose.
@@ -22,7 +24,7 @@ struct TrackerOptions {
 // For one thread at a time. The same frames and times always give the same faces.
 class Tracker {
  public:
-  // Without `finder` it uses the model's own.
+  // Without `finder` it uses the model's own. Throws Error for an option out of range.
   explicit Tracker(const Model& model = Model::built_in(), TrackerOptions options = {},
                    std::unique_ptr<Finder> finder = nullptr);
   Tracker(Tracker&&) noexcept;
@@ -30,6 +32,8 @@ class Tracker {
   ~Tracker();
 
   // The faces in a frame captured at `time` seconds, by rising id, valid until the next call.
+  // A time that does not advance counts as one more frame at the last rate. Throws Error for a
+  // malformed view.
   std::span<const Face> track(const ImageView& frame, double time);
 
   // Forgets every face, as after a cut.

@@ -1,0 +1,88 @@
+#include "tracking/roster.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace freckle {
+namespace {
+
+constexpr float kMemorySeconds = 3;
+constexpr std::size_t kTracksPerFace = 2;  // One seen and one hidden.
+
+// How far a hidden face may come back from where it was, in half-widths.
+constexpr float kReach = 1.5F;
+constexpr float kReachPerSecond = 2;
+constexpr float kHalfWidthsPerDoubling = 2;  // What a change of size counts as.
+
+float distance(const Placement& a, const Placement& b) {
+  return length(a.centre - b.centre) / std::max(a.half_width(), b.half_width()) +
+         kHalfWidthsPerDoubling * std::abs(std::log2(a.half_width() / b.half_width()));
+}
+
+// Unlike unseen_seconds(), this is zero for a seen track.
+float time_hidden(const Track& track) { return track.seen() ? 0 : track.unseen_seconds(); }
+
+}  // namespace
+
+Roster::Roster(int max_faces) : max_faces_(max_faces) {
+  tracks_.reserve(kTracksPerFace * max_faces);
+}
+
+void Roster::advance(float interval) {
+  for (Track& track : tracks_) track.advance(interval);
+  std::erase_if(tracks_, [](const Track& track) {
+    return !track.seen_last_frame() && track.unseen_seconds() > kMemorySeconds;
+  });
+}
+
+void Roster::lose_duplicates() {
+  for (auto older = tracks_.begin(); older != tracks_.end(); ++older) {
+    for (auto newer = older + 1; newer != tracks_.end(); ++newer) {
+      if (older->seen() && newer->seen() && same_face(older->last().square, newer->last().square)) {
+        (newer->confidence() > older->confidence() ? older : newer)->lose();
+      }
+    }
+  }
+}
+
+void Roster::admit(const Sighting& sighting) {
+  if (room() == 0 || seen_at(sighting.square) != nullptr) return;
+  if (Track* hidden = nearest_hidden(sighting.square)) {
+    hidden->see(sighting);
+    return;
+  }
+  if (tracks_.size() == kTracksPerFace * max_faces_) {
+    tracks_.erase(std::ranges::max_element(tracks_, {}, time_hidden));
+  }
+  last_id_ = last_id_ % std::numeric_limits<int>::max() + 1;
+  tracks_.emplace_back(last_id_, sighting);
+}
+
+Track* Roster::seen_at(const Placement& square) {
+  for (Track& track : tracks_) {
+    if (track.seen() && same_face(track.last().square, square)) return &track;
+  }
+  return nullptr;
+}
+
+int Roster::room() const {
+  return max_faces_ - static_cast<int>(std::ranges::count_if(tracks_, &Track::seen));
+}
+
+Track* Roster::nearest_hidden(const Placement& square) {
+  Track* nearest = nullptr;
+  float least = std::numeric_limits<float>::max();
+  for (Track& track : tracks_) {
+    if (track.seen()) continue;
+    const float away = distance(track.last().square, square);
+    const float reach = kReach + kReachPerSecond * std::min(track.unseen_seconds(), kMemorySeconds);
+    if (away < std::min(least, reach)) {
+      nearest = &track;
+      least = away;
+    }
+  }
+  return nearest;
+}
+
+}  // namespace freckle

@@ -1,0 +1,56 @@
+#include "tracking/track.h"
+
+#include <cmath>
+
+namespace freckle {
+namespace {
+
+constexpr float kConfidenceSeconds = 0.2F;
+
+}  // namespace
+
+Track::Track(int id, const Sighting& sighting)
+    : id_(id),
+      last_(sighting),
+      motion_(sighting.square),
+      smoother_(sighting.face.keypoints, sighting.square),
+      confidence_(sighting.face.score.value_or(1)) {}
+
+void Track::advance(float interval) {
+  interval_ = interval;
+  unseen_seconds_ = (seen_ ? 0 : unseen_seconds_) + interval;
+  seen_last_frame_ = seen_;
+  seen_ = false;
+}
+
+void Track::see(const Sighting& sighting) {
+  if (!seen_last_frame_) {
+    *this = Track(id_, sighting);
+    return;
+  }
+  seen_ = true;
+  last_ = sighting;
+  motion_.observe(sighting.square, interval_);
+  confidence_ += interval_ / (interval_ + kConfidenceSeconds) *
+                 (sighting.face.score.value_or(1) - confidence_);
+}
+
+void Track::rescale(Point scale) {
+  constexpr Point kCorner{-0.5F, -0.5F};
+  const auto moved = [&](Point p) {
+    return kCorner + Point{scale.x * (p - kCorner).x, scale.y * (p - kCorner).y};
+  };
+  for (Point& point : last_.face.keypoints) point = moved(point);
+  // A frame of another shape shows more or less to the sides: its faces are not stretched.
+  last_.square = last_.square.scaled(scale.y);
+  last_.square.centre = moved(last_.square.centre);
+  motion_ = Motion(last_.square);
+  smoother_ = Smoother(last_.face.keypoints, last_.square);
+}
+
+Shape Track::smooth() {
+  return seen_last_frame_ ? smoother_.smooth(last_.face, last_.square, interval_)
+                          : last_.face.keypoints;
+}
+
+}  // namespace freckle

@@ -1,0 +1,54 @@
+// One face through time, seen or briefly hidden. It never looks at pixels.
+#pragma once
+
+#include "freckle/face.h"
+#include "tracking/motion.h"
+#include "tracking/smoother.h"
+
+namespace freckle {
+
+// A face in one frame.
+struct Sighting {
+  Face face;
+  Placement square;
+};
+
+class Track {
+ public:
+  Track(int id, const Sighting& sighting);
+
+  // Starts a frame, in which the face is unseen until see().
+  void advance(float interval);
+  void see(const Sighting& sighting);
+  void lose() { seen_ = false; }
+
+  // Moves it to a frame whose pixels are `scale` times as fine.
+  void rescale(Point scale);
+
+  // Call once in each frame in which it is seen, and use its result or not: the filter must keep
+  // up.
+  Shape smooth();
+
+  [[nodiscard]] int id() const { return id_; }
+  [[nodiscard]] bool seen() const { return seen_; }
+  [[nodiscard]] bool seen_last_frame() const { return seen_last_frame_; }
+  [[nodiscard]] float unseen_seconds() const { return unseen_seconds_; }
+  [[nodiscard]] const Sighting& last() const { return last_; }
+  [[nodiscard]] Placement predicted() const { return motion_.predict(unseen_seconds_); }
+
+  // The score's recent average.
+  [[nodiscard]] float confidence() const { return confidence_; }
+
+ private:
+  int id_;
+  Sighting last_;
+  Motion motion_;
+  Smoother smoother_;
+  float confidence_;
+  float interval_ = 0;
+  float unseen_seconds_ = 0;  // Since the last earlier frame in which it was seen.
+  bool seen_ = true;
+  bool seen_last_frame_ = false;
+};
+
+}  // namespace freckle
