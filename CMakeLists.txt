@@ -26,6 +26,10 @@ if(FRECKLE_APP OR FRECKLE_TRAINER)
   add_subdirectory(adapters)
 endif()
 
+if(FRECKLE_TRAINER)
+  add_subdirectory(trainer)
+endif()
+
 if(FRECKLE_TESTS)
   enable_testing()
   add_subdirectory(tests)

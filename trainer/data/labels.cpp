@@ -1,0 +1,16 @@
+#include "trainer/data/labels.h"
+
+#include <algorithm>
+
+namespace freckle::train {
+
+void Label::set_points(std::vector<Point> points) {
+  if (points.size() == keypoints.size()) {
+    std::ranges::copy(points, keypoints.begin());
+    return;
+  }
+  keypoints = adapters::keypoints_from_ibug(points);
+  if (std::ranges::all_of(points, is_labelled)) ibug_points = std::move(points);
+}
+
+}  // namespace freckle::train

@@ -1,0 +1,40 @@
+// The label formats (docs/labels.md), parsed from text in memory. face_set.h adds the images.
+// Each parser throws Error, which names `file`, the line and the cause.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "freckle/image.h"
+#include "trainer/data/face_set.h"
+#include "trainer/data/text.h"
+
+namespace freckle::train {
+
+inline constexpr int kKaggleSide = 96;
+
+struct Label {
+  int line = 0;
+  std::string image_file;  // Relative to the label file. Empty where the row holds the image.
+  GreyImage image;
+  Shape keypoints = kUnlabelledShape;
+  std::vector<Point> ibug_points;
+
+  // Takes the 15 keypoints or iBUG's 68 points.
+  void set_points(std::vector<Point> points);
+};
+
+// Kaggle's 30 columns, with a `file` column or Kaggle's `Image` column.
+std::vector<Label> parse_csv_labels(std::string_view text, std::string_view file);
+
+// iBUG's .pts, with or without its header and braces.
+Label parse_pts_labels(std::string_view text, std::string_view file);
+
+// What dlib's imglab saves.
+std::vector<Label> parse_xml_labels(std::string_view text, std::string_view file);
+
+// A cell of Kaggle's `Image` column.
+GreyImage parse_kaggle_image(std::string_view cell, const Place& place);
+
+}  // namespace freckle::train
