@@ -8,6 +8,7 @@
 #include "freckle/model.h"
 #include "freckle/profiler.h"
 #include "freckle/sampler.h"
+#include "network.h"
 
 namespace freckle {
 
@@ -16,19 +17,33 @@ class Cascade {
  public:
   explicit Cascade(const Model& model);
 
-  // One pass of the first stage: all keypoints roughly, and the score.
+  // One pass of the first stage: all keypoints roughly, and the score. With a mirrored square it
+  // sees the mirror image, and still names the keypoints rightly.
   Face locate(const ImageView& image, const Placement& square);
 
   // Repeats locate() from a rough square until it settles. Empty if no face is there. A model
   // without a score cannot tell, so it runs once and always gives a face.
   std::optional<Face> verify(const ImageView& image, const Placement& proposal);
 
-  // The later stages.
-  void refine(const ImageView& image, Face& face);
+  // The later stages. `mirrored` shows them the mirror image, for a second opinion.
+  void refine(const ImageView& image, Face& face, bool mirrored = false);
 
   [[nodiscard]] Placement square_of(const Shape& shape) const;
+  [[nodiscard]] const ModelSpec& spec() const { return model_.spec(); }
 
-  void set_profiler(Profiler* profiler);
+  void set_profiler(Profiler* profiler) { profiler_ = profiler; }
+
+ private:
+  const float* run_stage(std::size_t stage, const ImageView& image, const Placement& crop);
+
+  Model model_;
+  Sampler sampler_;
+  std::vector<Network> networks_;
+  AlignedVector<float> crop_;
+  Profiler* profiler_ = nullptr;
 };
+
+// The mean of two opinions about one face.
+Face midway(const Face& a, const Face& b);
 
 }  // namespace freckle

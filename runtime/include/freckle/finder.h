@@ -15,6 +15,8 @@ struct Proposal {
   float score = 0;   // From 0 to 1.
 };
 
+inline constexpr float kLeastFaceWidth = 12;  // Pixels. No search goes below this.
+
 struct Search {
   float min_face_width = 48;  // Pixels.
   // A search can be cut into slices of about equal cost, which together cover the image.
@@ -30,6 +32,10 @@ class Finder {
   virtual void find(const ImageView& image, const Search& search,
                     std::vector<Proposal>& proposals) = 0;
 };
+
+// What the network of a model's own finder costs for a whole image.
+std::int64_t search_multiply_adds(const FinderSpec& finder, int width, int height,
+                                  float min_face_width);
 
 // The model's own finder. Throws Error if it has none.
 std::unique_ptr<Finder> make_finder(const Model& model);

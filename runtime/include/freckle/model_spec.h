@@ -66,6 +66,15 @@ struct NetworkSpec {
   [[nodiscard]] std::int64_t multiply_adds(Extent input) const;
 };
 
+std::vector<LayerShape> shapes_of(const NetworkSpec& network);
+
+// The square of input that one output of a stack of layers sees, and the step to the next.
+struct Window {
+  int side = 1;
+  int stride = 1;
+};
+Window window_of(std::span<const LayerShape> layers);
+
 // How a stage cuts its crop, and what its network's outputs mean: x and y in the crop for each of
 // `keypoints`, then the log of each one's expected error, then the logit of the face score.
 struct StageLayout {
@@ -81,6 +90,20 @@ struct StageLayout {
   [[nodiscard]] int first_error() const { return 2 * point_count(); }
   [[nodiscard]] int score_index() const { return (has_errors ? 3 : 2) * point_count(); }
   [[nodiscard]] int output_count() const { return score_index() + (has_score ? 1 : 0); }
+
+  // The keypoint that output `index` gives.
+  [[nodiscard]] int keypoint(int index, bool mirrored) const {
+    return mirrored ? kMirroredKeypoint[keypoints[index]] : keypoints[index];
+  }
+
+  // The crop of a later stage: turned and scaled as the face's square, centred on its keypoints.
+  [[nodiscard]] Placement part_crop(const Placement& square, const Shape& shape,
+                                    bool mirrored) const {
+    Point sum;
+    for (int i = 0; i < point_count(); ++i) sum += shape[keypoint(i, mirrored)];
+    const Placement crop{(1.0F / point_count()) * sum, width * square.right, width * square.down};
+    return mirrored ? crop.mirrored() : crop;
+  }
 };
 
 // The first stage is centred on the face's square and gives all keypoints. Each later one is
@@ -115,8 +138,12 @@ struct ModelSpec {
   [[nodiscard]] std::int64_t multiply_adds_per_face() const;
 };
 
-// Throws Error if the parts do not fit together or exceed the format's limits.
+// These throw Error if the parts do not fit together or exceed the format's limits. The last three
+// need no weights, so a recipe can be checked before training. check_shapes gives the output.
 void check_model(const ModelSpec& spec);
+void check_layout(const StageLayout& layout, bool is_first);
+void check_finder_settings(const FinderSpec& finder);
+Extent check_shapes(std::span<const LayerShape> layers, int side, const std::string& where);
 
 std::vector<std::byte> serialize_model(const ModelSpec& spec);
 

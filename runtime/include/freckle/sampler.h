@@ -14,10 +14,14 @@ namespace freckle {
 struct Kernels;
 
 // Each output is the mean luma (0 to 255) over an upright square, from at most 64 taps however
-// large the square is. Edge pixels extend outside the image. It allocates only to grow its scratch.
+// large the square is. A square that would leave the image is moved inside. It allocates only to
+// grow its scratch.
 class Sampler {
  public:
   explicit Sampler(KernelPath path = default_kernel_path());
+
+  // Grows the scratch now for every square crop up to `side` pixels.
+  void reserve(int side);
 
   // Fills `out` with `height` rows of `width` values.
   void crop(const ImageView& image, const Placement& placement, int width, int height,
@@ -27,11 +31,27 @@ class Sampler {
   void sample(const ImageView& image, std::span<const Point> centres, float footprint,
               std::span<float> out);
 
+  // The finder's input: a crop that is normalised locally.
+  void crop_local_contrast(const ImageView& image, const Placement& placement, int width,
+                           int height, std::span<float> out);
+
   // The paper's global contrast normalisation: zero mean and unit variance.
   void normalise(std::span<float> values) const;
 
+  // Each value by its 7x7 neighbours. `out` is 6 smaller each way.
+  void normalise_locally(std::span<const float> values, int width, std::span<float> out);
+
  private:
+  // `low` and `high` bound the centres.
+  void sample_within(const ImageView& image, std::span<const Point> centres, Point low, Point high,
+                     float footprint, float* out);
+
   const Kernels* kernels_;
+  std::vector<Point> centres_;
+  std::vector<Point> row_offsets_;
+  std::vector<std::uint32_t> columns_;
+  std::vector<float> luma_;
+  std::vector<float> window_sums_;
 };
 
 }  // namespace freckle

@@ -1,0 +1,92 @@
+// From luma to a network's input. These are plain loops for the compiler to vectorise; each fixes
+// the order of its sums, so that every vector width gives the same bits.
+#pragma once
+
+#include "freckle/model_spec.h"
+#include "kernels/kernels.h"
+#include "kernels/vector.h"
+
+namespace freckle::kernels {
+
+// Sums term(value) in 16 interleaved parts. `term` takes scalars and vectors.
+template <class Isa, class Term>
+float sum_of(const float* values, int count, Term term) {
+  using Floats = typename Isa::Floats;
+  constexpr int kParts = 16;
+  Floats parts[kParts / Isa::kLanes] = {};
+  int i = 0;
+  while (i + kParts <= count) {
+    for (Floats& part : parts) {
+      part += term(load<Isa, Floats>(values + i));
+      i += Isa::kLanes;
+    }
+  }
+  float sum = 0;
+  for (int part = 0; part < kParts; ++part) sum += parts[part / Isa::kLanes][part % Isa::kLanes];
+  for (; i < count; ++i) sum += term(values[i]);
+  return sum;
+}
+
+template <class Isa>
+void normalise(float* values, int count) {
+  constexpr float kLeastVariance = 0.01F;  // Keeps a blank crop finite.
+  const auto size = static_cast<float>(count);
+  const float mean = sum_of<Isa>(values, count, [](auto v) { return v; }) / size;
+  const float variance =
+      sum_of<Isa>(values, count, [mean](auto v) { return (v - mean) * (v - mean); }) / size;
+  const float gain = 1 / __builtin_sqrtf(variance > kLeastVariance ? variance : kLeastVariance);
+  for (int i = 0; i < count; ++i) values[i] = (values[i] - mean) * gain;
+}
+
+template <class Isa>
+void normalise_locally(const float* __restrict values, int width, int height,
+                       float* __restrict scratch, float* __restrict out) {
+  constexpr float kNoiseVariance =
+      9;  // Keeps sensor noise on a flat wall from looking like detail.
+  constexpr float kPerArea = 1.0F / (kContrastWindow * kContrastWindow);
+  const std::ptrdiff_t stride = width;
+  const int out_width = width - kContrastWindow + 1;
+  for (int y = kContrastWindow; y <= height; ++y, values += stride, out += out_width) {
+    for (int x = 0; x < width; ++x) {
+      float sum = 0;
+      float squares = 0;
+      for (int i = 0; i < kContrastWindow; ++i) {
+        sum += values[i * stride + x];
+        squares += values[i * stride + x] * values[i * stride + x];
+      }
+      scratch[x] = sum;
+      scratch[stride + x] = squares;
+    }
+    const float* middle = values + kContrastWindow / 2 * (stride + 1);
+    for (int x = 0; x < out_width; ++x) {
+      float sum = 0;
+      float squares = 0;
+      for (int i = 0; i < kContrastWindow; ++i) {
+        sum += scratch[x + i];
+        squares += scratch[stride + x + i];
+      }
+      const float mean = sum * kPerArea;
+      out[x] =
+          (middle[x] - mean) / __builtin_sqrtf(squares * kPerArea - mean * mean + kNoiseVariance);
+    }
+  }
+}
+
+template <class Isa>
+void quantise(const float* values, int width, int height, float scale, std::uint8_t* out,
+              int out_stride) {
+  using Floats = typename Isa::Floats;
+  const auto level = [scale]<class T>(T value) {
+    return clamp<Isa>(value * scale + (kInputZeroPoint + 0.5F), T{}, T{} + kMaxActivation);
+  };
+  for (int y = 0; y < height; ++y, values += width, out += out_stride) {
+    int x = 0;
+    for (; x + Isa::kLanes <= width; x += Isa::kLanes) {
+      Isa::store_bytes(out + x, __builtin_convertvector(level(load<Isa, Floats>(values + x)),
+                                                        typename Isa::Ints));
+    }
+    for (; x < width; ++x) out[x] = static_cast<std::uint8_t>(level(values[x]));
+  }
+}
+
+}  // namespace freckle::kernels

@@ -1,0 +1,81 @@
+// Which kernel paths this build has, and which of them this CPU runs.
+#include <array>
+#include <cstdlib>
+#include <string>
+
+#include "freckle/error.h"
+#include "kernels/kernels.h"
+
+#if defined(__linux__) && (defined(__aarch64__) || defined(__arm__))
+#include <sys/auxv.h>
+#endif
+
+namespace freckle {
+namespace {
+
+constexpr std::array<std::string_view, 5> kNames = {"portable", "avx2", "avx512-vnni", "neon",
+                                                    "neon-dot"};
+
+// Null if this CPU cannot run them.
+const Kernels* find_kernels(KernelPath path) {
+#if defined(__x86_64__)
+  if (path == KernelPath::kAvx2 && __builtin_cpu_supports("avx2")) return &kAvx2Kernels;
+  if (path == KernelPath::kAvx512Vnni && __builtin_cpu_supports("avx512vnni") &&
+      __builtin_cpu_supports("avx512vbmi")) {
+    return &kAvx512VnniKernels;
+  }
+#elif defined(__aarch64__)
+  if (path == KernelPath::kNeon) return &kNeonKernels;
+#if defined(__linux__)
+  if (path == KernelPath::kNeonDot && (getauxval(AT_HWCAP) & HWCAP_ASIMDDP))
+    return &kNeonDotKernels;
+#elif defined(__ARM_FEATURE_DOTPROD)
+  if (path == KernelPath::kNeonDot) return &kNeonDotKernels;
+#endif
+#elif defined(__arm__) && defined(__linux__)
+  if (path == KernelPath::kNeon && (getauxval(AT_HWCAP) & HWCAP_ARM_NEON)) return &kNeonKernels;
+#endif
+  return path == KernelPath::kPortable ? &kPortableKernels : nullptr;
+}
+
+[[noreturn]] void refuse(std::string_view name) {
+  std::string choices;
+  for (const KernelPath path : supported_kernel_paths()) {
+    choices.append(choices.empty() ? "" : ", ").append(name_of(path));
+  }
+  throw Error("this CPU has no kernel path '" + std::string(name) + "'; choose from " + choices);
+}
+
+}  // namespace
+
+std::string_view name_of(KernelPath path) { return kNames.at(static_cast<std::size_t>(path)); }
+
+std::vector<KernelPath> supported_kernel_paths() {
+  std::vector<KernelPath> paths;
+  for (std::size_t i = 0; i < kNames.size(); ++i) {
+    const auto path = static_cast<KernelPath>(i);
+    if (find_kernels(path) != nullptr) paths.push_back(path);
+  }
+  return paths;
+}
+
+KernelPath kernel_path_named(std::string_view name) {
+  for (const KernelPath path : supported_kernel_paths()) {
+    if (name_of(path) == name) return path;
+  }
+  refuse(name);
+}
+
+KernelPath default_kernel_path() {
+  const char* forced = std::getenv("FRECKLE_KERNEL");
+  return forced != nullptr && *forced != '\0' ? kernel_path_named(forced)
+                                              : supported_kernel_paths().back();
+}
+
+const Kernels& kernels_for(KernelPath path) {
+  const Kernels* kernels = find_kernels(path);
+  if (kernels == nullptr) refuse(name_of(path));
+  return *kernels;
+}
+
+}  // namespace freckle

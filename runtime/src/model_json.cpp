@@ -1,0 +1,147 @@
+// Between a ModelSpec and the description and tensors of a .frk file (docs/model-format.md).
+#include <algorithm>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "freckle/error.h"
+#include "freckle/model_spec.h"
+#include "model_file.h"
+
+namespace freckle {
+
+using Json = nlohmann::json;
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CropPoint, x, y)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayerShape, inputs, outputs, kernel, stride, padding)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageLayout, name, keypoints, side, width, mirror_twin,
+                                   has_errors, has_score)
+
+namespace {
+
+constexpr std::array<std::string_view, 3> kActivationNames = {"linear", "rectified", "logistic"};
+
+template <class T>
+constexpr const char* kTensorType = sizeof(T) == 1 ? "I8" : "F32";
+
+template <class T>
+void put_tensor(ModelFile& file, const std::string& name, const std::vector<T>& values,
+                std::vector<std::int64_t> shape) {
+  if (values.empty()) return;
+  file.tensors[name] = {kTensorType<T>, std::move(shape), std::as_bytes(std::span(values))};
+}
+
+// Leaves `values` empty if the tensor is missing or of another type, which check_model reports.
+template <class T>
+void get_tensor(const ModelFile& file, const std::string& name, std::vector<T>& values) {
+  const auto found = file.tensors.find(name);
+  if (found == file.tensors.end() || found->second.type != kTensorType<T>) return;
+  values.resize(found->second.bytes.size() / sizeof(T));
+  std::copy_n(found->second.bytes.data(), values.size() * sizeof(T),
+              reinterpret_cast<std::byte*>(values.data()));
+}
+
+std::string stage_prefix(std::size_t index) { return "stage" + std::to_string(index); }
+
+std::string layer_prefix(const std::string& network, std::size_t index) {
+  return network + ".layer" + std::to_string(index) + ".";
+}
+
+Json put_network(ModelFile& file, const std::string& name, const NetworkSpec& network) {
+  Json layers = Json::array();
+  for (const LayerSpec& layer : network.layers) {
+    const std::string prefix = layer_prefix(name, layers.size());
+    const LayerShape& s = layer.shape;
+    put_tensor(file, prefix + "weights", layer.weights, {s.outputs, s.kernel, s.kernel, s.inputs});
+    put_tensor(file, prefix + "weights", layer.int8_weights,
+               {s.outputs, s.kernel, s.kernel, s.inputs});
+    put_tensor(file, prefix + "scales", layer.scales, {s.outputs});
+    put_tensor(file, prefix + "biases", layer.biases, {s.outputs});
+    layers.emplace_back(s)["activation"] = kActivationNames.at(static_cast<int>(layer.activation));
+  }
+  return {{"layers", layers}, {"input_scale", network.input_scale}};
+}
+
+NetworkSpec get_network(const ModelFile& file, const std::string& name, const Json& json) {
+  NetworkSpec network;
+  json.at("input_scale").get_to(network.input_scale);
+  for (const Json& entry : json.at("layers")) {
+    const std::string prefix = layer_prefix(name, network.layers.size());
+    LayerSpec& layer = network.layers.emplace_back();
+    entry.get_to(layer.shape);
+    const auto* activation = std::find(kActivationNames.begin(), kActivationNames.end(),
+                                       entry.at("activation").get<std::string>());
+    if (activation == kActivationNames.end()) throw Error("a layer has an unknown activation");
+    layer.activation = static_cast<Activation>(activation - kActivationNames.begin());
+    get_tensor(file, prefix + "weights", layer.weights);
+    get_tensor(file, prefix + "weights", layer.int8_weights);
+    get_tensor(file, prefix + "scales", layer.scales);
+    get_tensor(file, prefix + "biases", layer.biases);
+  }
+  return network;
+}
+
+// No number in a description is large, and converting a huge one to int would be undefined.
+Json parse_description(const std::string& text) {
+  return Json::parse(text, [](int /*depth*/, Json::parse_event_t /*event*/, const Json& value) {
+    if (value.is_number() && std::abs(value.get<double>()) > 1e9) {
+      throw Error("the model is oversized: its description has a number above 10^9");
+    }
+    return true;
+  });
+}
+
+}  // namespace
+
+std::vector<std::byte> serialize_model(const ModelSpec& spec) {
+  check_model(spec);
+  ModelFile file;
+  Json model = {{"mean_shape", spec.mean_shape}, {"accept_score", spec.accept_score}};
+  for (const StageSpec& stage : spec.stages) {
+    const std::string prefix = stage_prefix(model["stages"].size());
+    model["stages"].push_back({{"layout", stage.layout},
+                               {"trust", stage.trust},
+                               {"network", put_network(file, prefix, stage.network)}});
+  }
+  if (spec.finder) {
+    model["finder"] = {{"face_width", spec.finder->face_width},
+                       {"level_step", spec.finder->level_step},
+                       {"threshold", spec.finder->threshold},
+                       {"network", put_network(file, "finder", spec.finder->network)}};
+  }
+  file.metadata = {{"name", spec.name},
+                   {"recipe", spec.recipe},
+                   {"credits", spec.credits},
+                   {"model", model.dump()}};
+  return write_model_file(file);
+}
+
+ModelSpec parse_model(std::span<const std::byte> bytes) try {
+  ModelFile file = parse_model_file(bytes);
+  const Json model = parse_description(file.metadata["model"]);
+  ModelSpec spec{file.metadata["name"], file.metadata["recipe"], file.metadata["credits"]};
+  model.at("mean_shape").get_to(spec.mean_shape);
+  model.at("accept_score").get_to(spec.accept_score);
+  for (const Json& stage : model.at("stages")) {
+    spec.stages.push_back({stage.at("layout").get<StageLayout>(),
+                           get_network(file, stage_prefix(spec.stages.size()), stage.at("network")),
+                           stage.at("trust").get<float>()});
+  }
+  if (model.contains("finder")) {
+    const Json& finder = model["finder"];
+    spec.finder = {get_network(file, "finder", finder.at("network")),
+                   finder.at("face_width").get<float>(), finder.at("level_step").get<float>(),
+                   finder.at("threshold").get<float>()};
+  }
+  check_model(spec);
+  return spec;
+} catch (const Json::exception& error) {
+  throw Error(std::string("the model's description is corrupt: ") + error.what());
+}
+
+ModelSpec read_model(const std::filesystem::path& file) try {
+  return parse_model(read_model_bytes(file));
+} catch (const Error& error) {
+  throw Error(file.string() + ": " + error.what());
+}
+
+}  // namespace freckle

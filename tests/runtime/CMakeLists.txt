@@ -1,0 +1,2 @@
+freckle_test(runtime_test LABEL runtime SOURCES model_test.cpp network_test.cpp sampler_test.cpp
+             LIBRARIES freckle_internal)
