@@ -1,6 +1,12 @@
 find_package(fmt REQUIRED)
+find_package(OpenCV REQUIRED COMPONENTS core imgcodecs)
 find_package(PkgConfig REQUIRED)
+find_package(pugixml REQUIRED)
 pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
 
 freckle_test(train_data_test SOURCES face_set_test.cpp labels_test.cpp
                              LIBRARIES freckle_train_data fmt::fmt PkgConfig::ZIP)
+
+freckle_test(train_evaluation_test
+  SOURCES evaluation_test.cpp report_test.cpp
+  LIBRARIES freckle_train_report fmt::fmt opencv_imgcodecs pugixml::pugixml)

@@ -10,7 +10,7 @@ namespace freckle::train {
 namespace {
 
 bool means_missing(std::string_view cell) {
-  constexpr std::array<std::string_view, 8> kSpellings = {"",    "NA",  "N/A",  "#N/A",
+  constexpr std::array<std::string_view, 9> kSpellings = {"",    "NA",  "N/A",  "n/a", "#N/A",
                                                           "NaN", "nan", "NULL", "null"};
   return std::ranges::find(kSpellings, cell) != kSpellings.end();
 }

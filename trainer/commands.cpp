@@ -1,0 +1,161 @@
+// The freckle-train command line. Every subcommand is here, since CLI11 is slow to compile.
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <memory>
+
+#include "freckle/error.h"
+#include "trainer/atomic_file.h"
+#include "trainer/data/text.h"
+#include "trainer/evaluation/evaluation.h"
+#include "trainer/evaluation/submission.h"
+#include "trainer/report/pictures.h"
+#include "trainer/report/robustness.h"
+
+namespace freckle::train {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Runs `action` on the subcommand's arguments once they are parsed, and returns them for its
+// options.
+template <class Arguments>
+Arguments& on_run(CLI::App& command, void (*action)(const Arguments&)) {
+  const auto arguments = std::make_shared<Arguments>();
+  command.callback([arguments, action] { action(*arguments); });
+  return *arguments;
+}
+
+// Besides naming the format, this keeps a slip of the hand from overwriting a model or labels.
+CLI::Validator ends_in(const std::string& extension) {
+  const auto check = [extension](const std::string& file) {
+    return extension_of(file) == extension ? "" : file + " must end in ." + extension;
+  };
+  return {check, "*." + extension};
+}
+
+void check_not_input(const fs::path& output, std::initializer_list<fs::path> inputs) {
+  for (const fs::path& input : inputs) {
+    std::error_code absent;
+    if (fs::equivalent(output, input, absent)) {
+      throw Error(output.string() + " is also an input; write to another file");
+    }
+  }
+}
+
+struct EvalArguments {
+  EvalOptions options;
+  std::vector<std::string> starts;
+  fs::path worst;
+  bool json = false;
+  bool brief = false;
+};
+
+void run_eval(const EvalArguments& arguments) {
+  EvalOptions options = arguments.options;
+  for (const Start start : {Start::kWholeImage, Start::kSearch, Start::kLabelBox}) {
+    if (std::ranges::count(arguments.starts, name_of(start)) > 0) options.starts.push_back(start);
+  }
+  const Evaluation evaluation = evaluate(options);
+  fmt::print("{}", arguments.json ? to_json(evaluation) : to_table(evaluation, !arguments.brief));
+  if (!arguments.worst.empty()) {
+    write_atomically(arguments.worst, contact_sheet(worst_outcomes(evaluation, 40), 8));
+  }
+}
+
+void add_eval_command(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("eval", "Score a model on labelled faces");
+  EvalArguments& arguments = on_run(command, run_eval);
+  EvalOptions& options = arguments.options;
+  command.add_option("MODEL", options.model, "A .frk file")->required();
+  CLI::Option* sets =
+      command.add_option("SET", options.sets, "A CSV, zip or XML file, or a folder of .pts files");
+  command
+      .add_option("--start", arguments.starts,
+                  "From the whole image, a search, or a box round the labels. By default, whole "
+                  "for 96x96 images and find,box for others")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember({"whole", "find", "box"}));
+  command.add_option("--holdout", options.holdout, "Score only this share, as fit holds it out")
+      ->check(CLI::Range(0.0, 1.0));
+  command.add_option("--no-face", options.no_face_folders, "Count false faces in this folder")
+      ->allow_extra_args(false);
+  CLI::Option* dlib = command.add_option("--dlib", options.dlib_shape_predictor,
+                                         "Score dlib too, with this 68-point shape predictor");
+  command
+      .add_flag("--dlib-faces", options.only_faces_dlib_finds, "Score only faces that dlib finds")
+      ->needs(dlib);
+  command.add_option("--worst", arguments.worst, "Draw the 40 worst faces in this file")
+      ->check(ends_in("png"))
+      ->needs(sets);
+  command.add_flag("--brief", arguments.brief, "Leave each keypoint's figures out of the table");
+  command.add_flag("--json", arguments.json, "Print one JSON object instead of the table");
+}
+
+struct RobustnessArguments {
+  std::vector<fs::path> models;
+  fs::path faces;
+  fs::path out;
+};
+
+void run_robustness(const RobustnessArguments& arguments) {
+  std::vector<Model> models;
+  for (const fs::path& file : arguments.models) models.push_back(Model::load(file));
+  write_atomically(arguments.out, to_svg(robustness_charts(models, read_faces(arguments.faces))));
+}
+
+void add_robustness_command(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("robustness", "Plot error against scale, shift and roll");
+  RobustnessArguments& arguments = on_run(command, run_robustness);
+  command.add_option("MODEL", arguments.models, "One or more .frk files")->required();
+  command.add_option("--faces", arguments.faces, "Labelled faces with room around them")
+      ->required();
+  command.add_option("--out", arguments.out, "The plot")->required()->check(ends_in("svg"));
+}
+
+struct SubmitArguments {
+  fs::path model;
+  fs::path test_images;
+  fs::path lookup_table;
+  fs::path out;
+};
+
+void run_submit(const SubmitArguments& arguments) {
+  const auto& [model, test_images, lookup_table, out] = arguments;
+  check_not_input(out, {model, test_images, lookup_table});
+  write_atomically(out, kaggle_submission(Model::load(model), test_images, lookup_table));
+}
+
+void add_submit_command(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("submit", "Write an entry for Kaggle's competition");
+  SubmitArguments& arguments = on_run(command, run_submit);
+  command.add_option("MODEL", arguments.model, "A .frk file")->required();
+  command.add_option("TEST", arguments.test_images, "Kaggle's test.csv or test.zip")->required();
+  command.add_option("LOOKUP", arguments.lookup_table, "Kaggle's IdLookupTable.csv")->required();
+  command.add_option("--out", arguments.out, "The submission")->required()->check(ends_in("csv"));
+}
+
+}  // namespace
+}  // namespace freckle::train
+
+int main(int argc, char** argv) {
+  using namespace freckle::train;  // NOLINT(google-build-using-namespace)
+  CLI::App app("Train and measure freckle's models", "freckle-train");
+  app.require_subcommand(1);
+  add_eval_command(app);
+  add_robustness_command(app);
+  add_submit_command(app);
+
+  try {
+    app.parse(argc, argv);
+    if (std::fflush(stdout) != 0) throw freckle::Error("cannot write to standard output");
+    return 0;
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error);
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "freckle-train: {}\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,93 @@
+#include "trainer/evaluation/outcomes.h"
+
+#include <algorithm>
+#include <array>
+
+#include "freckle/predictor.h"
+#include "trainer/data/labels.h"
+
+namespace freckle::train {
+namespace {
+
+constexpr double kFoundBelowPercent = 50;
+
+std::optional<Face> best_match(const std::vector<Face>& candidates, const Shape& truth) {
+  std::optional<Face> best;
+  double least = kFoundBelowPercent;
+  for (const Face& candidate : candidates) {
+    if (const double error = error_percent(truth, candidate.keypoints); error < least) {
+      least = error;
+      best = candidate;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+std::string_view name_of(Start start) {
+  constexpr std::array<std::string_view, 3> kNames = {"whole", "box", "find"};
+  return kNames[static_cast<int>(start)];
+}
+
+bool is_kaggle_sized(const FaceSet& faces) {
+  return std::ranges::all_of(faces, [](const LabelledFace& face) {
+    return face.image->width == kKaggleSide && face.image->height == kKaggleSide;
+  });
+}
+
+Placement square_from_box(const MeanShape& mean, const Shape& labels) {
+  Shape usual = kUnlabelledShape;
+  for (int k = 0; k < kKeypointCount; ++k) {
+    if (is_labelled(labels[k])) usual[k] = Placement{}.to_frame(mean[k]);
+  }
+  const Box from = bounding_box(usual);
+  const Box to = bounding_box(labels);
+  const float half_width = length(to.size) / length(from.size);
+  return Placement::square(to.centre - half_width * from.centre, half_width);
+}
+
+std::vector<Outcome> predict_faces(const Model& model, const FaceSet& faces, Start start) {
+  const bool whole = start == Start::kWholeImage;
+  Predictor predictor(model);
+  std::vector<Outcome> outcomes;
+  for (const LabelledFace& face : faces) {
+    const Shape& labels = face.keypoints;
+    if (whole ? std::ranges::none_of(labels, is_labelled) : !has_error_unit(labels)) continue;
+    const Placement square = whole ? Placement::whole(face.image->width, face.image->height)
+                                   : square_from_box(model.spec().mean_shape, labels);
+    outcomes.push_back({face, predictor.predict(face.image->view(), square)});
+  }
+  return outcomes;
+}
+
+std::vector<Outcome> search_for_faces(const FaceSearch& search, const FaceSet& faces) {
+  std::vector<Outcome> outcomes;
+  std::vector<Face> candidates;
+  for (const LabelledFace& face : faces) {
+    if (!has_error_unit(face.keypoints)) continue;
+    if (outcomes.empty() || outcomes.back().truth.image != face.image) {
+      candidates = search(face.image->view());
+    }
+    outcomes.push_back({face, best_match(candidates, face.keypoints)});
+  }
+  return outcomes;
+}
+
+std::vector<std::string> images_with_faces(const FaceSearch& search, const FaceSet& images) {
+  std::vector<std::string> names;
+  for (const LabelledFace& image : images) {
+    if (!search(image.image->view()).empty()) names.push_back(image.name);
+  }
+  return names;
+}
+
+void sort_worst_first(std::vector<Outcome>& outcomes) {
+  std::ranges::stable_sort(outcomes, std::greater(), [](const Outcome& outcome) {
+    if (!outcome.prediction) return std::numeric_limits<double>::infinity();
+    const double error = error_percent(outcome.truth.keypoints, outcome.prediction->keypoints);
+    return std::isnan(error) ? -1 : error;
+  });
+}
+
+}  // namespace freckle::train

@@ -1,0 +1,52 @@
+#include "trainer/evaluation/searches.h"
+
+#include <memory>
+
+#include "freckle/error.h"
+#include "freckle/predictor.h"
+
+#ifdef FRECKLE_WITH_DLIB
+#include "adapters/dlib_finder.h"
+#include "adapters/dlib_landmarks.h"
+#endif
+
+namespace freckle::train {
+
+#ifdef FRECKLE_WITH_DLIB
+
+namespace {
+std::unique_ptr<Finder> stand_in_finder() { return adapters::make_dlib_finder(); }
+}  // namespace
+
+FaceSearch dlib_search(const std::filesystem::path& shape_predictor) {
+  const auto dlib = std::make_shared<adapters::DlibLandmarks>(shape_predictor);
+  return [dlib](const ImageView& image) {
+    std::vector<Face> faces;
+    for (const adapters::DlibBox& box : dlib->detect(image)) {
+      faces.push_back({.keypoints = dlib->predict(image, box)});
+    }
+    return faces;
+  };
+}
+
+#else
+
+namespace {
+std::unique_ptr<Finder> stand_in_finder() {
+  throw Error("the model has no finder, and this build has no dlib; use --start box");
+}
+}  // namespace
+
+FaceSearch dlib_search(const std::filesystem::path& /*shape_predictor*/) {
+  throw Error("this build has no dlib; install libdlib-dev and build again");
+}
+
+#endif
+
+FaceSearch model_search(const Model& model) {
+  const auto predictor = std::make_shared<Predictor>(
+      model, PredictorOptions{}, model.spec().finder ? nullptr : stand_in_finder());
+  return [predictor](const ImageView& image) { return predictor->find(image); };
+}
+
+}  // namespace freckle::train

@@ -1,0 +1,123 @@
+#include "trainer/report/pictures.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "freckle/sampler.h"
+
+namespace freckle::train {
+namespace {
+
+constexpr int kFaceSide = 192;
+constexpr int kCaptionHeight = 32;
+constexpr int kFilterSide = 64;
+constexpr int kSubpixelBits = 4;
+
+Png sheet_of(std::span<const cv::Mat> tiles, int most_columns) {
+  const int count = static_cast<int>(tiles.size());
+  const int columns = std::min(most_columns, count);
+  const cv::Size cell = tiles.front().size() + cv::Size(2, 2);
+  cv::Mat sheet(cell.height * ((count + columns - 1) / columns), cell.width * columns,
+                tiles.front().type(), cv::Scalar::all(255));
+  for (int i = 0; i < count; ++i) {
+    const cv::Point corner(i % columns * cell.width + 1, i / columns * cell.height + 1);
+    tiles[i].copyTo(sheet(cv::Rect(corner, tiles[i].size())));
+  }
+  std::vector<std::uint8_t> png;
+  cv::imencode(".png", sheet, png);
+  const auto bytes = std::as_bytes(std::span(png));
+  return {bytes.begin(), bytes.end()};
+}
+
+cv::Scalar colour_of(int keypoint) {
+  if (kMirroredKeypoint[keypoint] == keypoint) return {0, 230, 255};
+  const bool is_left = kKeypointNames[keypoint].find("left") != std::string_view::npos;
+  return is_left ? cv::Scalar(60, 230, 60) : cv::Scalar(50, 50, 255);
+}
+
+void draw_points(const Outcome& outcome, const Placement& view, cv::Mat& tile) {
+  const auto at = [&](Point point) {
+    const Point p = Placement::whole(kFaceSide, kFaceSide).to_frame(view.to_crop(point));
+    return cv::Point(cv::Point2f(p.x, p.y) * (1 << kSubpixelBits));
+  };
+  const cv::Scalar blue(255, 190, 60);
+  for (int k = 0; k < kKeypointCount; ++k) {
+    const Point label = outcome.truth.keypoints[k];
+    if (is_labelled(label)) {
+      cv::circle(tile, at(label), 3 << kSubpixelBits, blue, 1, cv::LINE_AA, kSubpixelBits);
+    }
+    if (!outcome.prediction) continue;
+    const cv::Point predicted = at(outcome.prediction->keypoints[k]);
+    if (is_labelled(label))
+      cv::line(tile, at(label), predicted, blue, 1, cv::LINE_AA, kSubpixelBits);
+    cv::circle(tile, predicted, 2 << kSubpixelBits, colour_of(k), cv::FILLED, cv::LINE_AA,
+               kSubpixelBits);
+  }
+}
+
+void draw_caption(const Outcome& outcome, cv::Mat& tile) {
+  const auto write = [&](const std::string& text, int y) {
+    cv::putText(tile, text, {2, kFaceSide + y}, cv::FONT_HERSHEY_SIMPLEX, 0.38, cv::Scalar::all(0),
+                1, cv::LINE_AA);
+  };
+  constexpr std::size_t kLongestName = 26;  // A name's end says more than its start.
+  const std::string& name = outcome.truth.name;
+  const Shape& truth = outcome.truth.keypoints;
+  write(name.substr(name.size() - std::min(name.size(), kLongestName)), 12);
+  if (!has_error_unit(truth)) return;
+  const std::string verdict =
+      outcome.prediction
+          ? fmt::format("{:.1f}%", error_percent(truth, outcome.prediction->keypoints))
+          : "missed";
+  write(fmt::format("{}, eyes {:.0f} px", verdict, outer_eye_distance(truth)), 26);
+}
+
+cv::Mat face_tile(const Outcome& outcome) {
+  const Box box = bounding_box(outcome.truth.keypoints);
+  const Placement view = Placement::square(box.centre, std::max(0.75F * length(box.size), 8.0F));
+  std::vector<float> luma(std::size_t{kFaceSide} * kFaceSide);
+  Sampler().crop(outcome.truth.image->view(), view, kFaceSide, kFaceSide, luma);
+
+  cv::Mat tile;
+  cv::Mat(luma).reshape(1, kFaceSide).convertTo(tile, CV_8U);
+  cv::cvtColor(tile, tile, cv::COLOR_GRAY2BGR);
+  draw_points(outcome, view, tile);
+  tile.push_back(cv::Mat(kCaptionHeight, kFaceSide, tile.type(), cv::Scalar::all(255)));
+  draw_caption(outcome, tile);
+  return tile;
+}
+
+}  // namespace
+
+Png contact_sheet(std::span<const Outcome> outcomes, int columns) {
+  std::vector<cv::Mat> tiles(outcomes.size());
+  std::ranges::transform(outcomes, tiles.begin(), face_tile);
+  return sheet_of(tiles, columns);
+}
+
+std::vector<float> real_weights(const LayerSpec& layer) {
+  if (layer.int8_weights.empty()) return layer.weights;
+  std::vector<float> weights(layer.int8_weights.size());
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    weights[i] = layer.int8_weights[i] * layer.scales[i / layer.shape.fan_in()];
+  }
+  return weights;
+}
+
+Png filter_sheet(const LayerSpec& layer) {
+  const std::vector<float> weights = real_weights(layer);
+  const cv::Mat units = cv::Mat(weights).reshape(1, layer.shape.outputs);
+  std::vector<cv::Mat> tiles(std::min(units.rows, 96));
+  for (int unit = 0; unit < std::ssize(tiles); ++unit) {
+    const cv::Mat filter = units.row(unit).reshape(1, layer.shape.kernel);
+    cv::Mat grey;
+    filter.convertTo(grey, CV_8U, 127 / std::max(cv::norm(filter, cv::NORM_INF), 1e-20), 128);
+    cv::resize(grey, tiles[unit], {kFilterSide, kFilterSide}, 0, 0, cv::INTER_NEAREST);
+  }
+  return sheet_of(tiles, 16);
+}
+
+}  // namespace freckle::train

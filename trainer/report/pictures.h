@@ -1,0 +1,26 @@
+// Sheets of faces and of filters, as PNG files in memory.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "freckle/model_spec.h"
+#include "trainer/evaluation/scores.h"
+
+namespace freckle::train {
+
+using Png = std::vector<std::byte>;
+
+// Labels are blue rings. Predictions are dots: green on the subject's left and red on the right,
+// as in the paper's Figure 3, and yellow in the middle. There must be at least one outcome.
+Png contact_sheet(std::span<const Outcome> outcomes, int columns);
+
+// The weights of a layer that reads one channel, each unit's scaled to its own range, with zero as
+// mid grey: the paper's Figure 2. It shows the first 96 units at most.
+Png filter_sheet(const LayerSpec& layer);
+
+// The weights in either form as numbers, ordered as in the layer.
+std::vector<float> real_weights(const LayerSpec& layer);
+
+}  // namespace freckle::train
