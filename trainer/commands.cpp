@@ -10,6 +10,7 @@
 #include "trainer/data/text.h"
 #include "trainer/evaluation/evaluation.h"
 #include "trainer/evaluation/submission.h"
+#include "trainer/fit.h"
 #include "trainer/report/pictures.h"
 #include "trainer/report/robustness.h"
 
@@ -42,6 +43,59 @@ void check_not_input(const fs::path& output, std::initializer_list<fs::path> inp
       throw Error(output.string() + " is also an input; write to another file");
     }
   }
+}
+
+void save_model(const fs::path& file, const ModelSpec& model) {
+  const std::vector<std::byte> bytes = serialize_model(model);
+  write_atomically(file, bytes);
+  fmt::print("Wrote {} ({} kB)\n", file.string(), (bytes.size() + 500) / 1000);
+}
+
+struct FitArguments {
+  fs::path recipe;
+  fs::path data;
+  fs::path out;
+};
+
+void run_fit(const FitArguments& arguments) {
+  const Recipe recipe = read_recipe(arguments.recipe);
+  const fs::path float_file = arguments.out / (recipe.name + "-float.frk");
+  check_not_input(float_file, {recipe.start_from});
+  const FitOptions options{arguments.out / "checkpoints"};
+  fs::create_directories(options.checkpoints);
+  const Corpus corpus = prepare_corpus(recipe, arguments.data, options);
+  const Fitted fitted = fit(recipe, corpus, options);
+  save_model(float_file, fitted.model);
+  save_model(arguments.out / (recipe.name + ".frk"), quantize(fitted.model, recipe, corpus));
+}
+
+void add_fit_command(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("fit", "Train a model, or resume its training");
+  FitArguments& arguments = on_run(command, run_fit);
+  command.add_option("RECIPE", arguments.recipe, "A .toml file")->required();
+  command.add_option("--data", arguments.data, "The folder of the recipe's data sets")->required();
+  command.add_option("--out", arguments.out, "The folder for models and checkpoints")->required();
+}
+
+struct QuantizeArguments {
+  fs::path model;
+  fs::path data;
+  fs::path out;
+};
+
+void run_quantize(const QuantizeArguments& arguments) {
+  check_not_input(arguments.out, {arguments.model});
+  const ModelSpec model = read_model(arguments.model);
+  const Recipe recipe = parse_recipe(model.recipe, arguments.model);
+  save_model(arguments.out, quantize(model, recipe, read_corpus(recipe, arguments.data)));
+}
+
+void add_quantize_command(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("quantize", "Turn a float32 model into an int8 one");
+  QuantizeArguments& arguments = on_run(command, run_quantize);
+  command.add_option("MODEL", arguments.model, "A float32 .frk file")->required();
+  command.add_option("--data", arguments.data, "The folder of its recipe's data sets")->required();
+  command.add_option("--out", arguments.out, "The int8 model")->required()->check(ends_in("frk"));
 }
 
 struct EvalArguments {
@@ -144,6 +198,8 @@ int main(int argc, char** argv) {
   using namespace freckle::train;  // NOLINT(google-build-using-namespace)
   CLI::App app("Train and measure freckle's models", "freckle-train");
   app.require_subcommand(1);
+  add_fit_command(app);
+  add_quantize_command(app);
   add_eval_command(app);
   add_robustness_command(app);
   add_submit_command(app);

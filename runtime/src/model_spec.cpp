@@ -63,14 +63,12 @@ void check_stage(const StageSpec& stage, bool is_first) {
 }
 
 void check_finder(const FinderSpec& finder) {
-  const std::string where = "the finder";
-  check_finder_settings(finder);
-  const Extent output = check_network(finder.network, kMaxSide, where);
-  require(output.channels == kFinderOutputCount, where, "it must have five outputs");
-  for (const LayerSpec& layer : finder.network.layers) {
-    require(layer.shape.padding == 0 && layer.shape.outputs <= kMaxFinderChannels, where,
-            "its layers must have no padding and at most 256 channels");
-  }
+  require(within(finder.face_width, 4, kMaxSide) && within(finder.level_step, 1.1F, 4) &&
+              within(finder.threshold, 0.001F, 0.999F),
+          "the finder",
+          "its face width must be 4 to 128, its level step 1.1 to 4, its threshold 0.001 to 0.999");
+  check_finder_shapes(shapes_of(finder.network));
+  check_network(finder.network, kMaxSide, "the finder");
 }
 
 }  // namespace
@@ -154,11 +152,14 @@ void check_layout(const StageLayout& layout, bool is_first) {
   require(is_first || !layout.has_score, where, "only the first stage can have a score");
 }
 
-void check_finder_settings(const FinderSpec& finder) {
-  require(within(finder.face_width, 4, kMaxSide) && within(finder.level_step, 1.1F, 4) &&
-              within(finder.threshold, 0.001F, 0.999F),
-          "the finder",
-          "its face width must be 4 to 128, its level step 1.1 to 4, its threshold 0.001 to 0.999");
+void check_finder_shapes(std::span<const LayerShape> layers) {
+  const std::string where = "the finder";
+  require(check_shapes(layers, kMaxSide, where).channels == kFinderOutputCount, where,
+          "it must have five outputs");
+  for (const LayerShape& layer : layers) {
+    require(layer.padding == 0 && layer.outputs <= kMaxFinderChannels, where,
+            "its layers must have no padding and at most 256 channels");
+  }
 }
 
 void check_model(const ModelSpec& spec) {

@@ -142,7 +142,7 @@ struct ModelSpec {
 // need no weights, so a recipe can be checked before training. check_shapes gives the output.
 void check_model(const ModelSpec& spec);
 void check_layout(const StageLayout& layout, bool is_first);
-void check_finder_settings(const FinderSpec& finder);
+void check_finder_shapes(std::span<const LayerShape> layers);
 Extent check_shapes(std::span<const LayerShape> layers, int side, const std::string& where);
 
 std::vector<std::byte> serialize_model(const ModelSpec& spec);

@@ -1,0 +1,197 @@
+#include "trainer/fit.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "freckle/error.h"
+#include "trainer/data/stable_hash.h"
+#include "trainer/learning/calibrate.h"
+#include "trainer/learning/course.h"
+#include "trainer/learning/quantize.h"
+#include "trainer/learning/relabel.h"
+#include "trainer/nets/net.h"
+
+namespace freckle::train {
+namespace {
+
+constexpr int kCalibrationExamples = 1000;
+
+// A model needs a stage, but the finder is trained first, so that the first stage can learn from
+// its false proposals.
+StageSpec blank_stage() {
+  StageLayout layout{"blank", std::vector<int>(kKeypointCount), 4};
+  std::iota(layout.keypoints.begin(), layout.keypoints.end(), 0);
+  const LayerShape shape{1, layout.output_count(), layout.side};
+  return {layout, {{random_layer(shape, Activation::kLinear, 0, Random(0))}}};
+}
+
+ModelSpec starting_model(const Recipe& recipe, const Corpus& corpus) {
+  ModelSpec model{.accept_score = recipe.accept_score};
+  if (recipe.start_from.empty()) {
+    model.mean_shape = mean_shape_of(corpus, recipe.framing);
+  } else {
+    model = read_model(recipe.start_from);
+    if (model.stages.front().network.is_int8()) {
+      throw Error(recipe.start_from.string() + " is int8; start from its float32 form");
+    }
+  }
+  model.name = recipe.name;
+  model.recipe = recipe.text;
+  // A fine-tuned model still owes its first data the credit, and keeps their terms.
+  model.credits += (model.credits.empty() ? "" : "\n") + recipe.credits;
+  return model;
+}
+
+const StageRecipe* find_stage(const Recipe& recipe, const std::string& name) {
+  const auto found = std::find_if(recipe.stages.begin(), recipe.stages.end(),
+                                  [&](const StageRecipe& s) { return s.layout.name == name; });
+  return found == recipe.stages.end() ? nullptr : &*found;
+}
+
+NetworkSpec quantize_on(const NetworkSpec& network, const Task& task, const Augmentation& settings,
+                        const Subjects& subjects) {
+  if (network.is_int8()) return network;
+  Studio studio(task, settings, subjects);
+  const NonFaces non_faces(subjects);
+  // A finder spends nearly all its time on other things than faces.
+  const float share = task.point_outputs() == 0 && !subjects.non_faces.empty() ? 0.5F : 0;
+  return quantize_network(
+      network, task.side(),
+      shoot_all(studio, subjects.train, 4, kCalibrationExamples, Random(0), &non_faces, share));
+}
+
+FinderSpec quantize_finder(FinderSpec finder, const Recipe& recipe, const Subjects& subjects) {
+  const auto task = make_finder_task(window_of(shapes_of(finder.network)), finder.face_width);
+  finder.network = quantize_on(
+      finder.network, *task, recipe.finder ? recipe.finder->net.augment : Augmentation{}, subjects);
+  return finder;
+}
+
+class Trainer {
+ public:
+  Trainer(const Recipe& recipe, const Corpus& corpus, const FitOptions& options)
+      : recipe_(recipe),
+        options_(options),
+        fitted_{starting_model(recipe, corpus)},
+        subjects_(subjects_of(corpus, recipe.framing, fitted_.model.mean_shape)) {}
+
+  void train_finder(const FinderRecipe& finder) {
+    FinderSpec spec = model().finder.value_or(finder.settings);
+    const bool is_trained = !spec.network.layers.empty();
+    const auto shapes = is_trained ? shapes_of(spec.network) : shapes_of(finder);
+    const auto task = make_finder_task(window_of(shapes), spec.face_width);
+    const Course course = course_of(
+        "finder", fmt::format("{} {}", spec.face_width, spec.level_step), finder.net, *task);
+    const auto model_with = [&](const NetworkSpec& network) {
+      ModelSpec trial{.mean_shape = model().mean_shape, .stages = {blank_stage()}, .finder = spec};
+      trial.finder->network = network;
+      return trial;
+    };
+    const StartingNet start =
+        is_trained ? StartingNet{spec.network, 1, true} : pretrain(course, shapes);
+    spec.network = fine_tune(course, start, {true, model_with});
+    model().finder = spec;
+  }
+
+  void train_stage(const StageRecipe& stage) {
+    const bool is_trained = !recipe_.start_from.empty();
+    StageSpec& spec = is_trained ? existing_stage(stage.layout.name)
+                                 : model().stages.emplace_back(StageSpec{stage.layout});
+    const StageLayout& layout = spec.layout;
+    const bool is_first = &spec == &model().stages.front();
+    const auto task = make_stage_task(layout, is_first, stage.net.fine_tune);
+    std::string identity = fmt::format("{} {} {} {} {} {} {}", fmt::join(layout.keypoints, ","),
+                                       layout.side, layout.width, layout.mirror_twin,
+                                       layout.has_errors, layout.has_score, is_first);
+    Scoring scoring{layout.has_score};
+    if (layout.has_score && model().finder) {
+      identity += describe(model().finder->network);
+      scoring.model_with = [&, finder = quantize_finder(*model().finder, recipe_, subjects_)](
+                               const NetworkSpec& network) {
+        return ModelSpec{
+            .mean_shape = model().mean_shape, .stages = {{layout, network}}, .finder = finder};
+      };
+    }
+    const Course course = course_of(layout.name, identity, stage.net, *task);
+    const StartingNet start =
+        is_trained ? StartingNet{spec.network, 1, true} : pretrain(course, shapes_of(stage));
+    spec.network = fine_tune(course, start, scoring);
+  }
+
+  Fitted finish(const Corpus& corpus) {
+    if (model().stages.size() > 1 || model().stages.front().layout.has_errors) {
+      calibrate(model(), quantize(model(), recipe_, corpus), subjects_.validation);
+    }
+    return std::move(fitted_);
+  }
+
+ private:
+  ModelSpec& model() { return fitted_.model; }
+
+  StageSpec& existing_stage(const std::string& name) {
+    for (StageSpec& stage : model().stages) {
+      if (stage.layout.name == name) return stage;
+    }
+    throw Error(fmt::format("{} has no stage '{}'; `freckle info` lists its stages",
+                            recipe_.start_from.string(), name));
+  }
+
+  Course course_of(const std::string& name, const std::string& identity, const NetRecipe& net,
+                   const Task& task) {
+    return {name,
+            fmt::format("{} {} {}", recipe_.seed, name, identity),
+            Random(stable_hash(name, recipe_.seed)),
+            net,
+            task,
+            subjects_,
+            options_,
+            fitted_.curves};
+  }
+
+  const Recipe& recipe_;
+  const FitOptions& options_;
+  Fitted fitted_;
+  Subjects subjects_;
+};
+
+}  // namespace
+
+Fitted fit(const Recipe& recipe, const Corpus& corpus, const FitOptions& options) {
+  Trainer trainer(recipe, corpus, options);
+  if (recipe.finder) trainer.train_finder(*recipe.finder);
+  for (const StageRecipe& stage : recipe.stages) trainer.train_stage(stage);
+  return trainer.finish(corpus);
+}
+
+Corpus prepare_corpus(const Recipe& recipe, const std::filesystem::path& folder,
+                      const FitOptions& options) {
+  Corpus corpus = read_corpus(recipe, folder);
+  if (recipe.teacher.empty()) return corpus;
+  const Recipe lessons = read_recipe(recipe.teacher);
+  if (!lessons.teacher.empty())
+    throw Error(recipe.teacher.string() + ": a teacher cannot have one");
+  const Corpus own = read_corpus(lessons, folder);
+  const Model teacher(quantize(fit(lessons, own, options).model, lessons, own));
+  for (DataSet& set : corpus) {
+    if (set.recipe.relabel > 0) relabel(set.train, teacher, set.recipe.relabel);
+  }
+  return corpus;
+}
+
+ModelSpec quantize(const ModelSpec& model, const Recipe& recipe, const Corpus& corpus) {
+  const Subjects subjects = subjects_of(corpus, recipe.framing, model.mean_shape);
+  ModelSpec int8 = model;
+  for (StageSpec& stage : int8.stages) {
+    const StageRecipe* trained_by = find_stage(recipe, stage.layout.name);
+    const auto task = make_stage_task(stage.layout, &stage == &int8.stages.front(), {});
+    stage.network =
+        quantize_on(stage.network, *task,
+                    trained_by != nullptr ? trained_by->net.augment : Augmentation{}, subjects);
+  }
+  if (int8.finder) int8.finder = quantize_finder(*int8.finder, recipe, subjects);
+  return int8;
+}
+
+}  // namespace freckle::train

@@ -1,0 +1,191 @@
+#include "trainer/learning/augment.h"
+
+#include <algorithm>
+#include <numbers>
+
+#include "trainer/maths/matrix.h"
+
+namespace freckle::train {
+namespace {
+
+constexpr float kPi = std::numbers::pi_v<float>;
+
+Eigen::Map<Row> row_of(std::vector<float>& values) {
+  return {values.data(), static_cast<Eigen::Index>(values.size())};
+}
+
+Point random_direction(Random& random) {
+  return Placement::square({}, 1, random.within(kPi)).right;
+}
+
+}  // namespace
+
+View::View(const Placement& crop, const Augmentation& settings, Random& random) {
+  const float reach = random.chance(settings.calm) ? 1.0F / 3 : 1;
+  const float roll = reach * random.within(settings.rotation) * kPi / 180;
+  // The setting scales the face, so the crop scales the other way.
+  const Placement turn =
+      Placement::square({}, 1 / (1 + reach * random.within(settings.scale)), roll);
+  const Point right = turn.right.x * crop.right + turn.right.y * crop.down;
+  const Point down = turn.down.x * crop.right + turn.down.y * crop.down;
+  const float aspect = random.within(settings.stretch);
+  const float shear = random.within(settings.stretch) / 2;
+  const CropPoint shift{random.within(settings.shift), random.within(settings.shift)};
+  crop_ = {crop.to_frame(reach * shift), (1 + aspect) * right + shear * down,
+           (1 - aspect) * down + shear * right};
+}
+
+void View::warp(const Subject& subject, float strength, Random& random) {
+  if (strength == 0) return;
+  const Placement& face = subject.square;
+  const auto bump = [&](Point centre, float radius, CropPoint shift) {
+    const float in_crop = radius * face.half_width() / crop_.half_width();
+    const Point moved = centre + strength * (shift.x * face.right + shift.y * face.down);
+    return Bump{crop_.to_crop(centre), crop_.to_crop(moved) - crop_.to_crop(centre),
+                1 / (in_crop * in_crop)};
+  };
+  // When a head turns, what stands out moves most: the middle of the face, and the nose still more.
+  const CropPoint turn{random.within(1), random.within(0.7F)};
+  bumps_[0] = bump(face.to_frame({0, 0.15F}), 1.5F, turn);
+  bumps_[1] = bump(subject.shape[kNoseTip], 0.5F, 0.4F * turn);
+  for (Bump& local : std::span(bumps_).subspan(2)) {
+    const float radius = random.uniform(0.25F, 0.6F);
+    const Point near = subject.shape[random.next() % kKeypointCount] +
+                       random.uniform(0, 0.15F * face.half_width()) * random_direction(random);
+    local = bump(near, radius, radius * CropPoint{random.within(0.7F), random.within(0.7F)});
+  }
+}
+
+CropPoint View::displacement(CropPoint at) const {
+  CropPoint sum;
+  for (const Bump& bump : bumps_) {
+    const float height =
+        std::max(0.0F, 1 - bump.sharpness * dot(at - bump.centre, at - bump.centre));
+    sum += height * height * bump.shift;
+  }
+  return sum;
+}
+
+void View::locate(std::span<const Point> points, std::span<CropPoint> out) const {
+  const View view = *this;  // A copy cannot alias the output, so the loops vectorise.
+  std::fill(out.begin(), out.end(), CropPoint{});
+  // Bumps are gentle, so fixed-point iteration inverts them.
+  for (int pass = 0; pass < 8; ++pass) {
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      out[i] = view.crop_.to_crop(points[i]) - view.displacement(out[i]);
+    }
+  }
+}
+
+void View::pixel_centres(int side, std::vector<Point>& centres) const {
+  const View view = *this;
+  centres.resize(std::size_t{1} * side * side);
+  const float half_pixel = 1.0F / side;
+  for (int y = 0; y < side; ++y) {
+    Point* row = &centres[std::size_t{1} * y * side];
+    for (int x = 0; x < side; ++x) {
+      const CropPoint at{half_pixel * (2 * x + 1 - side), half_pixel * (2 * y + 1 - side)};
+      row[x] = view.crop_.to_frame(at + view.displacement(at));
+    }
+  }
+}
+
+std::span<float> Camera::shoot(const GreyImage& image, const View& view, int side, Random& random) {
+  if (std::exchange(side_, side) != side) {
+    for (auto* values : {&luma_, &other_, &xs_, &ys_}) values->resize(std::size_t{1} * side * side);
+    for (int i = 0; i < side * side; ++i) {
+      const int row = i / side;
+      xs_[i] = (2.0F * (i % side) + 1) / side - 1;
+      ys_[i] = (2.0F * row + 1) / side - 1;
+    }
+  }
+  view.pixel_centres(side, centres_);
+  if (random.chance(settings_.occlusion / 8)) leave_the_frame(random);
+  expose(image, view, random);
+  if (random.chance(settings_.occlusion)) occlude(random);
+  if (random.chance(settings_.lighting)) relight(random);
+  if (random.chance(settings_.noise)) add_noise(random);
+  return luma_;
+}
+
+// Smears one side, as the sampler does past the edge of a frame.
+void Camera::leave_the_frame(Random& random) {
+  float Point::*const axis = random.chance(0.5F) ? &Point::x : &Point::y;
+  const float sign = random.chance(0.5F) ? 1 : -1;
+  const float middle = (centres_.front().*axis + centres_.back().*axis) / 2;
+  const float reach = std::abs(centres_.back().*axis - middle);
+  const float edge = sign * middle + random.uniform(0.1F, 0.8F) * reach;
+  for (Point& centre : centres_) centre.*axis = sign * std::min(sign * centre.*axis, edge);
+}
+
+void Camera::expose(const GreyImage& image, const View& view, Random& random) {
+  const float pixel = 2 * view.crop().half_width() / side_;
+  const bool is_blurred = random.chance(settings_.blur);
+  const bool is_moving = is_blurred && random.chance(0.4F);
+  const float spread = is_blurred && !is_moving ? std::exp(random.uniform(0, 1.3F)) : 1;
+  sampler.sample(image.view(), centres_, spread * pixel, luma_);
+  if (!is_moving) return;
+  const Point step = random.uniform(0.4F, 1.6F) * pixel * random_direction(random);
+  for (const Point move : {step, -2 * step}) {
+    for (Point& centre : centres_) centre += move;
+    sampler.sample(image.view(), centres_, pixel, other_);
+    row_of(luma_) += row_of(other_);
+  }
+  row_of(luma_) /= 3;
+}
+
+// A soft ellipse of some other picture: round like a hand, or thin like a finger or a frame.
+void Camera::occlude(Random& random) {
+  const GreyImage& source = subjects_->non_faces.empty() || random.chance(0.5F)
+                                ? *random.pick(subjects_->train).face->image
+                                : *random.pick(subjects_->non_faces);
+  sampler.crop(source.view(), random_square(source, random).scaled(0.5F), side_, side_, other_);
+  auto luma = row_of(luma_);
+  auto cover = row_of(other_);
+  if (random.chance(0.5F))
+    cover = 0.5F * (cover - cover.mean()) + luma.mean() * random.uniform(0.7F, 1.3F);
+
+  const Point axis = random_direction(random);
+  const float length = random.uniform(0.25F, 1.1F);
+  const float width = length * random.uniform(0.08F, 0.8F);
+  const auto x = row_of(xs_) - random.within(0.9F);
+  const auto y = row_of(ys_) - random.within(0.9F);
+  const auto radius =
+      (((x * axis.x + y * axis.y) / length).square() + ((y * axis.x - x * axis.y) / width).square())
+          .sqrt();
+  luma += ((1 - radius) * (width * side_ / 2)).max(0).min(1) * (cover.max(0) - luma);
+}
+
+void Camera::relight(Random& random) {
+  auto luma = row_of(luma_);
+  const float gamma = std::exp(random.within(0.6F));
+  const Point slope = random.uniform(0, 0.4F) * random_direction(random);
+  luma = 255 * (gamma * ((luma + 1) / 256).log()).exp();
+  luma *= 1 + slope.x * row_of(xs_) + slope.y * row_of(ys_);
+  if (random.chance(0.3F)) {
+    const Point edge = random.uniform(1, 6) * random_direction(random);
+    const auto shade =
+        (edge.x * row_of(xs_) + edge.y * row_of(ys_) + random.within(2)).max(0).min(1);
+    luma *= 1 - random.uniform(0.2F, 0.7F) * shade;
+  }
+  luma = (luma * std::exp(random.uniform(-1.4F, 0.4F))).min(255);
+}
+
+void Camera::add_noise(Random& random) {
+  auto luma = row_of(luma_);
+  const float contrast = std::sqrt((luma - luma.mean()).square().mean());
+  random.fill_normal(other_);
+  luma += contrast * 0.2F * random.uniform() * random.uniform() * row_of(other_);
+}
+
+Placement random_square(const GreyImage& image, Random& random) {
+  const float largest = std::min(image.width, image.height) / 2.0F;
+  const float half_width = largest * std::exp(random.uniform(-1.8F, 0));
+  const auto along = [&](int pixels) {
+    return random.uniform(half_width / 2, pixels - half_width / 2);
+  };
+  const Point centre{along(image.width), along(image.height)};
+  return Placement::square(centre, half_width, random.within(random.chance(0.5F) ? 0.3F : kPi));
+}
+
+}  // namespace freckle::train

@@ -1,0 +1,79 @@
+// Section 3.5.3, and the richer distortions that webcams call for. Pixels always come through the
+// runtime's own sampler.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "freckle/sampler.h"
+#include "trainer/corpus.h"
+#include "trainer/maths/random.h"
+
+namespace freckle::train {
+
+// A crop whose pixels may be displaced by a few smooth bumps.
+class View {
+ public:
+  // `crop` jittered by `settings`, but not mirrored.
+  View(const Placement& crop, const Augmentation& settings, Random& random);
+
+  // Bends the view as if the subject had turned a little and changed expression.
+  void warp(const Subject& subject, float strength, Random& random);
+
+  // Where points of the image appear in the view.
+  void locate(std::span<const Point> points, std::span<CropPoint> out) const;
+
+  // Where the pixels of the view lie in the image.
+  void pixel_centres(int side, std::vector<Point>& centres) const;
+
+  [[nodiscard]] const Placement& crop() const { return crop_; }
+
+ private:
+  struct Bump {
+    CropPoint centre;
+    CropPoint shift;
+    float sharpness = 0;  // 1 / radius^2.
+  };
+
+  [[nodiscard]] CropPoint displacement(CropPoint at) const;
+
+  Placement crop_;
+  std::array<Bump, 6> bumps_;
+};
+
+// Turns views into luma, degraded as a poor camera and a cluttered scene would. For one thread.
+class Camera {
+ public:
+  // Occluders are cut from the images of `subjects`, which must outlive it.
+  Camera(const Augmentation& settings, const Subjects& subjects)
+      : settings_(settings), subjects_(&subjects) {}
+
+  // Valid until the next call.
+  std::span<float> shoot(const GreyImage& image, const View& view, int side, Random& random);
+
+  [[nodiscard]] const Augmentation& settings() const { return settings_; }
+
+  Sampler sampler;
+
+ private:
+  void leave_the_frame(Random& random);
+  void expose(const GreyImage& image, const View& view, Random& random);
+  void occlude(Random& random);
+  void relight(Random& random);
+  void add_noise(Random& random);
+
+  Augmentation settings_;
+  const Subjects* subjects_;
+  int side_ = 0;
+  std::vector<Point> centres_;
+  std::vector<float> luma_;
+  std::vector<float> other_;
+  std::vector<float> xs_;  // Of each pixel, in the crop.
+  std::vector<float> ys_;
+};
+
+// A square of any turn and most sizes, within the image.
+Placement random_square(const GreyImage& image, Random& random);
+
+}  // namespace freckle::train

@@ -1,0 +1,64 @@
+#include "trainer/learning/calibrate.h"
+
+#include <cmath>
+#include <limits>
+
+#include "cascade.h"
+
+namespace freckle::train {
+namespace {
+
+struct Errors {
+  double real = 0;  // Summed, in half-widths of each face.
+  double expected = 0;
+};
+
+// As the tracker runs it, on the faces of the set whose convention the model follows.
+Errors errors_of(const ModelSpec& model, const std::vector<Subject>& subjects) {
+  Cascade cascade{Model(model)};
+  Errors sums;
+  for (const Subject& subject : subjects) {
+    if (subject.set != subjects.front().set) break;
+    const ImageView image = subject.face->image->view();
+    Face face = cascade.locate(image, subject.first_square);
+    face = cascade.locate(image, cascade.square_of(face.keypoints));
+    cascade.refine(image, face);
+    for (int k = 0; k < kKeypointCount; ++k) {
+      if (!is_labelled(subject.face->keypoints[k])) continue;
+      const float unit = subject.square.half_width();
+      sums.real += length(face.keypoints[k] - subject.face->keypoints[k]) / unit;
+      if (face.expected_error) sums.expected += (*face.expected_error)[k] / unit;
+    }
+  }
+  return sums;
+}
+
+float best_trust(ModelSpec model, std::size_t stage, const std::vector<Subject>& validation) {
+  float best = 1;
+  double least = std::numeric_limits<double>::infinity();
+  for (const float trust : {0.25F, 0.5F, 0.7F, 1.0F, 1.4F, 2.0F, 3.0F, 5.0F, 10.0F, 100.0F}) {
+    model.stages[stage].trust = trust;
+    const double error = errors_of(model, validation).real;
+    if (error < least) best = trust;
+    least = std::min(least, error);
+  }
+  return best;
+}
+
+}  // namespace
+
+void calibrate(ModelSpec& model, ModelSpec int8, const std::vector<Subject>& validation) {
+  for (std::size_t i = 1; i < model.stages.size(); ++i) {
+    model.stages[i].trust = int8.stages[i].trust = best_trust(int8, i, validation);
+  }
+  if (!model.stages.front().layout.has_errors) return;
+  const Errors errors = errors_of(int8, validation);
+  const auto shift = static_cast<float>(std::log(errors.real / errors.expected));
+  for (auto& [layout, network, trust] : model.stages) {
+    for (int i = 0; i < layout.point_count() && layout.has_errors; ++i) {
+      network.layers.back().biases[layout.first_error() + i] += shift;
+    }
+  }
+}
+
+}  // namespace freckle::train

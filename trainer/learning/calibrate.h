@@ -1,0 +1,16 @@
+// The few numbers of a model that are set on validation faces, once its nets are trained.
+#pragma once
+
+#include <vector>
+
+#include "freckle/model_spec.h"
+#include "trainer/corpus.h"
+
+namespace freckle::train {
+
+// Sets how far each later stage is trusted, and then scales the expected errors so that their mean
+// is the real one: nets are surer of their training faces than of new ones. `int8` is the quantised
+// form of `model`, and stands in for it because it is much faster.
+void calibrate(ModelSpec& model, ModelSpec int8, const std::vector<Subject>& validation);
+
+}  // namespace freckle::train

@@ -1,0 +1,78 @@
+// The finder's task, one window at a time: is a face here, and exactly where?
+#include "kernels/kernels.h"
+#include "trainer/learning/task.h"
+
+namespace freckle::train {
+namespace {
+
+// Of each output's absolute error, beside the score's cross-entropy.
+constexpr std::array<float, kFinderOutputCount> kWeights = {1, 1.5F, 1.5F, 0.8F, 0.6F};
+
+class FinderTask final : public Task {
+ public:
+  FinderTask(Window window, float face_width)
+      : side_(window.side),
+        outer_side_(side_ + kContrastWindow - 1),
+        width_(static_cast<float>(outer_side_) / face_width) {}
+
+  [[nodiscard]] int side() const override { return side_; }
+  [[nodiscard]] int output_count() const override { return kFinderOutputCount; }
+  [[nodiscard]] int point_outputs() const override { return 0; }
+
+  void show_face(const Subject& subject, Camera& camera, Random& random, std::span<float> input,
+                 std::span<float> target) const override {
+    const Placement crop = subject.square.scaled(width_);
+    View view(random.chance(camera.settings().mirror) ? crop.mirrored() : crop, camera.settings(),
+              random);
+    view.warp(subject, camera.settings().warp, random);
+    shoot(*subject.face->image, view, camera, random, input);
+
+    const Placement& seen = view.crop();
+    const CropPoint centre = seen.to_crop(subject.square.centre);
+    const CropPoint down = seen.to_crop(subject.square.to_frame({0, 1})) - centre;
+    target[kFaceLogit] = 1;
+    target[kOffsetX] = centre.x * width_ / 2;
+    target[kOffsetY] = centre.y * width_ / 2;
+    target[kLogScale] = std::log(crop.half_width() / seen.half_width());
+    target[kRoll] = std::atan2(-down.x, down.y);
+  }
+
+  void show_non_face(const NonFace& non_face, Camera& camera, Random& random,
+                     std::span<float> input, std::span<float> target) const override {
+    // The window that made a false proposal was upright in its picture, at any turn from it.
+    const Augmentation nearby{.rotation = 25, .scale = 0.15F, .shift = camera.settings().shift / 2};
+    shoot(*non_face.image, View(non_face.square.scaled(width_), nearby, random), camera, random,
+          input);
+    target[kFaceLogit] = 0;
+  }
+
+  Cost judge(std::span<const float> output, std::span<const float> target,
+             std::span<float> gradient) const override {
+    float cost = cross_entropy(output[kFaceLogit], target[kFaceLogit], kWeights[kFaceLogit],
+                               gradient[kFaceLogit]);
+    for (int i = kOffsetX; i < kFinderOutputCount && !std::isnan(target[i]); ++i) {
+      cost += kWeights[i] * std::abs(output[i] - target[i]);
+      gradient[i] = std::copysign(kWeights[i], output[i] - target[i]);
+    }
+    return {cost, cost};
+  }
+
+ private:
+  void shoot(const GreyImage& image, const View& view, Camera& camera, Random& random,
+             std::span<float> input) const {
+    camera.sampler.normalise_locally(camera.shoot(image, view, outer_side_, random), outer_side_,
+                                     input);
+  }
+
+  int side_;
+  int outer_side_;  // With the margin that local normalisation uses up.
+  float width_;     // Of that, in faces.
+};
+
+}  // namespace
+
+std::unique_ptr<Task> make_finder_task(Window window, float face_width) {
+  return std::make_unique<FinderTask>(window, face_width);
+}
+
+}  // namespace freckle::train

@@ -1,0 +1,63 @@
+#include "trainer/learning/task.h"
+
+#include <omp.h>
+
+#include <algorithm>
+
+#include "float_layer.h"
+
+namespace freckle::train {
+
+float cross_entropy(float logit, float target, float weight, float& gradient) {
+  gradient = weight * (logistic(logit) - target);
+  return weight * (std::max(logit, 0.0F) - target * logit + std::log1p(std::exp(-std::abs(logit))));
+}
+
+Studio::Studio(const Task& task, const Augmentation& settings, const Subjects& subjects)
+    : task_(&task), cameras_(omp_get_max_threads(), Camera(settings, subjects)) {}
+
+void Studio::shoot(std::span<const Subject* const> subjects, Random random, Batch& batch,
+                   const NonFaces* non_faces, float non_face_share) {
+  const auto count = static_cast<Eigen::Index>(subjects.size());
+  batch.inputs.resize(count, task_->side() * task_->side());
+  batch.targets.setConstant(count, task_->output_count(), kUnlabelled.x);
+  batch.sets.resize(count);
+  constexpr Eigen::Index kPassesOverAnInput = 32;
+  parallel_for(count, kPassesOverAnInput * batch.inputs.cols(), [&](Eigen::Index i) {
+    Random own = random.fork(i);
+    Camera& camera = cameras_[omp_get_thread_num()];
+    const std::span<float> input = span_of(batch.inputs.row(i));
+    const std::span<float> target = span_of(batch.targets.row(i));
+    batch.sets[i] = subjects[i]->set;
+    if (own.chance(non_face_share)) {
+      task_->show_non_face(non_faces->draw(own), camera, own, input, target);
+    } else {
+      task_->show_face(*subjects[i], camera, own, input, target);
+    }
+  });
+}
+
+std::vector<Batch> shoot_all(Studio& studio, const std::vector<Subject>& subjects, int repeats,
+                             int most, Random random, const NonFaces* non_faces,
+                             float non_face_share) {
+  constexpr std::size_t kBatch = 100;
+  const std::size_t count = std::min<std::size_t>(most, repeats * subjects.size());
+  std::vector<Batch> batches;
+  for (std::size_t first = 0; first < count; first += kBatch) {
+    std::vector<const Subject*> chosen;
+    for (std::size_t i = first; i < std::min(first + kBatch, count); ++i) {
+      chosen.push_back(&subjects[i * subjects.size() / count]);
+    }
+    studio.shoot(chosen, random.fork(first), batches.emplace_back(), non_faces, non_face_share);
+  }
+  return batches;
+}
+
+Augmentation as_in_use(const Augmentation& training) {
+  // A net that is never shown a shifted crop is meant for crops that are given, as Kaggle's are.
+  if (training.shift == 0) return {.rotation = 0, .scale = 0};
+  return {
+      .rotation = training.rotation, .scale = training.scale, .shift = training.shift, .calm = 1};
+}
+
+}  // namespace freckle::train
