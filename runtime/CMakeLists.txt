@@ -3,7 +3,7 @@ find_package(nlohmann_json 3.9 REQUIRED)
 
 set(FRECKLE_MODEL "" CACHE FILEPATH "The model to build in, or empty for none")
 
-add_library(freckle
+add_library(freckle STATIC
   src/cascade.cpp
   src/float_layer.cpp
   src/image.cpp

@@ -1,0 +1,10 @@
+// The whole C++ interface. For C, see c_api.h.
+#pragma once
+
+#include "freckle/error.h"
+#include "freckle/face.h"
+#include "freckle/image.h"
+#include "freckle/keypoints.h"
+#include "freckle/model.h"
+#include "freckle/predictor.h"
+#include "freckle/tracker.h"

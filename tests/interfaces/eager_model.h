@@ -1,0 +1,15 @@
+#pragma once
+
+#include "tests/support/random_model.h"
+
+namespace freckle::testing {
+
+// Sees faces in any noise, so that every part of the tracker has work.
+inline ModelSpec eager_model() {
+  ModelSpec spec = random_cascade();
+  spec.finder->threshold = 0.01F;
+  spec.accept_score = 0.01F;
+  return spec;
+}
+
+}  // namespace freckle::testing
