@@ -1,7 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 find_package(nlohmann_json 3.9 REQUIRED)
 
-set(FRECKLE_MODEL "" CACHE FILEPATH "The model to build in, or empty for none")
+set(FRECKLE_MODEL ${PROJECT_SOURCE_DIR}/models/default.frk CACHE FILEPATH "The model to build in, or empty for none")
 
 add_library(freckle STATIC
   src/cascade.cpp
