@@ -11,6 +11,8 @@
 #include "trainer/evaluation/evaluation.h"
 #include "trainer/evaluation/submission.h"
 #include "trainer/fit.h"
+#include "trainer/paper/paper.h"
+#include "trainer/report/fit_report.h"
 #include "trainer/report/pictures.h"
 #include "trainer/report/robustness.h"
 
@@ -45,10 +47,10 @@ void check_not_input(const fs::path& output, std::initializer_list<fs::path> inp
   }
 }
 
-void save_model(const fs::path& file, const ModelSpec& model) {
-  const std::vector<std::byte> bytes = serialize_model(model);
-  write_atomically(file, bytes);
-  fmt::print("Wrote {} ({} kB)\n", file.string(), (bytes.size() + 500) / 1000);
+void announce(std::initializer_list<fs::path> files) {
+  for (const fs::path& file : files) {
+    fmt::print("Wrote {} ({} kB)\n", file.string(), (fs::file_size(file) + 500) / 1000);
+  }
 }
 
 struct FitArguments {
@@ -59,14 +61,14 @@ struct FitArguments {
 
 void run_fit(const FitArguments& arguments) {
   const Recipe recipe = read_recipe(arguments.recipe);
-  const fs::path float_file = arguments.out / (recipe.name + "-float.frk");
-  check_not_input(float_file, {recipe.start_from});
+  const FitFiles files(arguments.out, recipe.name);
+  for (const fs::path& file : {files.float32, files.int8})
+    check_not_input(file, {recipe.start_from});
   const FitOptions options{arguments.out / "checkpoints"};
   fs::create_directories(options.checkpoints);
   const Corpus corpus = prepare_corpus(recipe, arguments.data, options);
-  const Fitted fitted = fit(recipe, corpus, options);
-  save_model(float_file, fitted.model);
-  save_model(arguments.out / (recipe.name + ".frk"), quantize(fitted.model, recipe, corpus));
+  save_fitted(files, fit(recipe, corpus, options), recipe, corpus);
+  announce({files.float32, files.int8, files.report});
 }
 
 void add_fit_command(CLI::App& app) {
@@ -87,7 +89,9 @@ void run_quantize(const QuantizeArguments& arguments) {
   check_not_input(arguments.out, {arguments.model});
   const ModelSpec model = read_model(arguments.model);
   const Recipe recipe = parse_recipe(model.recipe, arguments.model);
-  save_model(arguments.out, quantize(model, recipe, read_corpus(recipe, arguments.data)));
+  write_atomically(arguments.out,
+                   serialize_model(quantize(model, recipe, read_corpus(recipe, arguments.data))));
+  announce({arguments.out});
 }
 
 void add_quantize_command(CLI::App& app) {
@@ -110,6 +114,10 @@ void run_eval(const EvalArguments& arguments) {
   EvalOptions options = arguments.options;
   for (const Start start : {Start::kWholeImage, Start::kSearch, Start::kLabelBox}) {
     if (std::ranges::count(arguments.starts, name_of(start)) > 0) options.starts.push_back(start);
+  }
+  if (options.holdout) {
+    // Any other seed would score faces that the model was trained on.
+    options.holdout_seed = parse_recipe(read_model(options.model).recipe, options.model).seed;
   }
   const Evaluation evaluation = evaluate(options);
   fmt::print("{}", arguments.json ? to_json(evaluation) : to_table(evaluation, !arguments.brief));
@@ -169,6 +177,28 @@ void add_robustness_command(CLI::App& app) {
   command.add_option("--out", arguments.out, "The plot")->required()->check(ends_in("svg"));
 }
 
+void run_paper(const PaperOptions& options) { fmt::print("\n{}", reproduce_paper(options)); }
+
+void add_paper_command(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("paper", "Run the paper's experiments, or resume them");
+  PaperOptions& options = on_run(command, run_paper);
+  command
+      .add_option("--data", options.data, "Kaggle's training.csv or training.zip, or its folder")
+      ->required();
+  command.add_option("--out", options.out, "The folder for results, models and checkpoints")
+      ->required();
+  command
+      .add_option("--cells", options.cells,
+                  "Columns or cells, such as small,large-dbn3-e. By default, all")
+      ->delimiter(',');
+  command.add_option("--seed", options.seed, "Of the split and the training")
+      ->check(CLI::Range(0, 1'000'000'000));
+  command.add_option("--shrink", options.shrink, "For a trial: divide units and epochs by this")
+      ->check(CLI::Range(1, 10'000));
+  command.add_flag("--estimate", options.estimate_only,
+                   "Print the time and the results so far, and stop");
+}
+
 struct SubmitArguments {
   fs::path model;
   fs::path test_images;
@@ -202,6 +232,7 @@ int main(int argc, char** argv) {
   add_quantize_command(app);
   add_eval_command(app);
   add_robustness_command(app);
+  add_paper_command(app);
   add_submit_command(app);
 
   try {

@@ -51,11 +51,6 @@ void add_subjects(const FaceSet& faces, Subject subject, bool needs_labels, Fram
   }
 }
 
-template <class T>
-std::uint64_t hash_bytes(std::span<const T> values, std::uint64_t seed) {
-  return stable_hash({reinterpret_cast<const char*>(values.data()), values.size_bytes()}, seed);
-}
-
 }  // namespace
 
 Corpus read_corpus(const Recipe& recipe, const std::filesystem::path& folder) {

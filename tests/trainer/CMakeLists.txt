@@ -8,5 +8,5 @@ freckle_test(train_data_test SOURCES face_set_test.cpp labels_test.cpp
                              LIBRARIES freckle_train_data fmt::fmt PkgConfig::ZIP)
 
 freckle_test(train_evaluation_test
-  SOURCES evaluation_test.cpp report_test.cpp
-  LIBRARIES freckle_train_report fmt::fmt opencv_imgcodecs pugixml::pugixml)
+  SOURCES evaluation_test.cpp paper_test.cpp report_test.cpp
+  LIBRARIES freckle_train_paper fmt::fmt opencv_imgcodecs pugixml::pugixml)

@@ -59,8 +59,7 @@ TEST(ContactSheet, ShowsTheSubjectsLeftInGreenAndMissedFacesWithoutDots) {
 
 TEST(FilterSheet, ShowsWeightsInTheirPlacesAroundMidGrey) {
   const LayerSpec layer{.shape = {.inputs = 1, .outputs = 1, .kernel = 2},
-                        .int8_weights = {0, 100, -100, 0},
-                        .scales = {0.01F}};
+                        .weights = {0, 0.5F, -0.5F, 0}};
   const cv::Mat sheet = decoded(filter_sheet(layer));
   EXPECT_EQ(sheet.at<std::uint8_t>(10, 10), 128);
   EXPECT_EQ(sheet.at<std::uint8_t>(10, 50), 255);

@@ -115,9 +115,8 @@ class FaceSetBuilder {
 
   // Kaggle repeats some images, and the copies must not end up on both sides of a split.
   static LabelledFace face_holding(GreyImage image, int line) {
-    const std::string_view pixels(reinterpret_cast<const char*>(image.pixels.data()),
-                                  image.pixels.size());
-    return {fmt::format("line {}", line), fmt::format("{:016x}", stable_hash(pixels)),
+    return {fmt::format("line {}", line),
+            fmt::format("{:016x}", hash_bytes<std::uint8_t>(image.pixels)),
             std::make_shared<GreyImage>(std::move(image))};
   }
 

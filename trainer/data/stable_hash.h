@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 namespace freckle::train {
@@ -14,6 +15,11 @@ inline std::uint64_t stable_hash(std::string_view text, std::uint64_t seed = 0) 
   hash = (hash ^ (hash >> 30)) * 0xbf58476d1ce4e5b9;
   hash = (hash ^ (hash >> 27)) * 0x94d049bb133111eb;
   return hash ^ (hash >> 31);
+}
+
+template <class T>
+std::uint64_t hash_bytes(std::span<const T> values, std::uint64_t seed = 0) {
+  return stable_hash({reinterpret_cast<const char*>(values.data()), values.size_bytes()}, seed);
 }
 
 }  // namespace freckle::train

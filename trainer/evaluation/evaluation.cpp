@@ -19,7 +19,7 @@ class Evaluator {
 
   void score_set(const std::string& set) {
     FaceSet faces = read_faces(set);
-    if (options_.holdout) faces = split_off(faces, *options_.holdout, 1);
+    if (options_.holdout) faces = split_off(faces, *options_.holdout, options_.holdout_seed);
     std::vector<Outcome> of_dlib = dlib_ ? search_for_faces(dlib_, faces) : std::vector<Outcome>();
     if (options_.only_faces_dlib_finds) {
       std::erase_if(of_dlib, [](const Outcome& outcome) { return !outcome.prediction; });

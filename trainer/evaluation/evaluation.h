@@ -16,7 +16,8 @@ struct EvalOptions {
   std::vector<std::filesystem::path> no_face_folders;
   // Empty for what suits each set: whole images if they are Kaggle's, or else a search and a box.
   std::vector<Start> starts;
-  std::optional<double> holdout;               // Score only split_off(set, holdout, 1).
+  std::optional<float> holdout;  // Scores only this share, as split_off cuts it.
+  int holdout_seed = 1;
   std::filesystem::path dlib_shape_predictor;  // Scores dlib too, unless it is empty.
   bool only_faces_dlib_finds = false;
 };

@@ -9,11 +9,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string_view describe(Start start) {
-  if (start == Start::kWholeImage) return "from the whole image";
-  return start == Start::kLabelBox ? "from a box round the labels" : "found by a search";
-}
-
 std::string line(std::string_view name, std::string_view value) {
   return fmt::format("  {:<28}{}\n", name, value);
 }
@@ -34,7 +29,7 @@ std::string keypoint_table(const Scores& scores) {
 std::string summary(const SetResult& result) {
   const Scores& scores = result.scores;
   std::string text = fmt::format("{} on {}: {} faces, {}\n", result.contender, result.set,
-                                 scores.faces, describe(result.start));
+                                 scores.faces, description_of(result.start));
   if (result.left_out > 0)
     text += line("left out: too few labels", std::to_string(result.left_out));
   if (result.start == Start::kSearch) text += line("found, %", to_text(scores.found_percent, 1));

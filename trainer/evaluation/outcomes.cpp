@@ -30,6 +30,11 @@ std::string_view name_of(Start start) {
   return kNames[static_cast<int>(start)];
 }
 
+std::string_view description_of(Start start) {
+  if (start == Start::kWholeImage) return "from the whole image";
+  return start == Start::kLabelBox ? "from a box round the labels" : "found by a search";
+}
+
 bool is_kaggle_sized(const FaceSet& faces) {
   return std::ranges::all_of(faces, [](const LabelledFace& face) {
     return face.image->width == kKaggleSide && face.image->height == kKaggleSide;

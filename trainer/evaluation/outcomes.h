@@ -19,6 +19,8 @@ enum class Start {
 
 // "whole", "box" or "find".
 std::string_view name_of(Start start);
+// Such as "from the whole image".
+std::string_view description_of(Start start);
 
 // Whether every image has the size of Kaggle's.
 bool is_kaggle_sized(const FaceSet& faces);

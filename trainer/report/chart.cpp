@@ -36,7 +36,7 @@ class Axis {
     if (low_ > high_) low_ = high_ = 0;
     if (low_ == high_) high_ += std::max(1.0, std::abs(high_));
     // Over a narrower range it would look the same and have too few ticks.
-    logarithmic_ = logarithmic && low_ > 0 && high_ > 5 * low_;
+    logarithmic_ = logarithmic && low_ > 0 && high_ > 10 * low_;
   }
 
   // From 0 at the least value to 1 at the greatest.

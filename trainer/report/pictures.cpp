@@ -98,18 +98,8 @@ Png contact_sheet(std::span<const Outcome> outcomes, int columns) {
   return sheet_of(tiles, columns);
 }
 
-std::vector<float> real_weights(const LayerSpec& layer) {
-  if (layer.int8_weights.empty()) return layer.weights;
-  std::vector<float> weights(layer.int8_weights.size());
-  for (std::size_t i = 0; i < weights.size(); ++i) {
-    weights[i] = layer.int8_weights[i] * layer.scales[i / layer.shape.fan_in()];
-  }
-  return weights;
-}
-
 Png filter_sheet(const LayerSpec& layer) {
-  const std::vector<float> weights = real_weights(layer);
-  const cv::Mat units = cv::Mat(weights).reshape(1, layer.shape.outputs);
+  const cv::Mat units = cv::Mat(layer.weights).reshape(1, layer.shape.outputs);
   std::vector<cv::Mat> tiles(std::min(units.rows, 96));
   for (int unit = 0; unit < std::ssize(tiles); ++unit) {
     const cv::Mat filter = units.row(unit).reshape(1, layer.shape.kernel);

@@ -62,7 +62,6 @@ std::vector<Chart> robustness_charts(std::span<const Model> models, const FaceSe
   for (const Disturbance& disturbance : kDisturbances) {
     Chart& chart = charts.emplace_back(
         Chart{disturbance.title, disturbance.unit, "error, % of the outer eye distance"});
-    chart.logarithmic = true;
     for (const Model& model : models) chart.series.push_back(sweep(model, faces, disturbance));
   }
   return charts;
