@@ -90,12 +90,16 @@ std::optional<Face> Cascade::verify(const ImageView& image, const Placement& pro
 }
 
 void Cascade::refine(const ImageView& image, Face& face, bool mirrored) {
+  refine(image, face, face.keypoints, mirrored);
+}
+
+void Cascade::refine(const ImageView& image, Face& face, const Shape& guide, bool mirrored) {
   if (networks_.size() == 1) return;
-  const Placement square = square_of(face.keypoints);
+  const Placement square = square_of(guide);
   for (std::size_t stage = 1; stage < networks_.size(); ++stage) {
     const StageLayout& layout = spec().stages[stage].layout;
     const bool has_errors = layout.has_errors && face.expected_error;
-    const Shape before = face.keypoints;
+    const Shape before = guide;  // A copy, since it may be the keypoints themselves.
     for (const bool flipped : {mirrored, !mirrored}) {
       const Placement crop = layout.part_crop(square, before, flipped);
       const float* outputs = run_stage(stage, image, crop);

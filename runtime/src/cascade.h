@@ -28,6 +28,9 @@ class Cascade {
   // The later stages. `mirrored` shows them the mirror image, for a second opinion.
   void refine(const ImageView& image, Face& face, bool mirrored = false);
 
+  // The same with the crops placed by `guide`, which a tracker holds still on a still face.
+  void refine(const ImageView& image, Face& face, const Shape& guide, bool mirrored = false);
+
   [[nodiscard]] Placement square_of(const Shape& shape) const;
   [[nodiscard]] const ModelSpec& spec() const { return model_.spec(); }
 

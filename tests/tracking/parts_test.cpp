@@ -16,7 +16,7 @@
 namespace freckle {
 namespace {
 
-using testing::ElementsAre;
+using ::testing::ElementsAre;
 
 constexpr float kFrame = 1.0F / 30;
 

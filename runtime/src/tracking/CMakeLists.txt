@@ -1,2 +1,1 @@
 target_sources(freckle PRIVATE head_pose.cpp motion.cpp roster.cpp smoother.cpp track.cpp tracker.cpp)
-target_include_directories(freckle PRIVATE ..)

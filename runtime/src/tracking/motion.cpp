@@ -9,12 +9,22 @@ namespace {
 
 // A crop that chased the keypoints' noise would feed it back, so it hardly follows a move that is
 // much smaller than this, in half-widths. The keypoints do: they are measured within the crop.
-constexpr float kSlack = 0.05F;
+constexpr float kSlack = 0.04F;
 
 // A velocity measured over a short interval is too rough to carry much further.
 constexpr float kMostIntervalsAhead = 3;
 
+float gain_for(float squared_move) { return squared_move / (squared_move + kSlack * kSlack); }
+
 }  // namespace
+
+void steer(Shape& guide, const Shape& seen, float half_width) {
+  const float per_area = 1 / (half_width * half_width);
+  for (int k = 0; k < kKeypointCount; ++k) {
+    const Point move = seen[k] - guide[k];
+    guide[k] += gain_for(per_area * dot(move, move)) * move;
+  }
+}
 
 float separation(const Placement& a, const Placement& b) {
   const Point shift = b.centre - a.centre;
@@ -30,7 +40,7 @@ Placement Motion::predict(float interval) const {
 
 void Motion::observe(const Placement& seen, float interval) {
   const float moved = separation(square_, seen);
-  const float gain = moved * moved / (moved * moved + kSlack * kSlack);
+  const float gain = gain_for(moved * moved);
   const Point shift = gain * (seen.centre - square_.centre);
   square_.centre += shift;
   square_.right += gain * (seen.right - square_.right);

@@ -1,18 +1,22 @@
 // Predicts where to crop a face in the next frame. What the caller sees is smoothed elsewhere.
 #pragma once
 
-#include "freckle/geometry.h"
+#include "freckle/keypoints.h"
 
 namespace freckle {
 
 // How far `b` is from `a` in position, size and roll together, in half-widths of `a`.
 float separation(const Placement& a, const Placement& b);
 
+// Moves the shape that places the later stages' crops towards `seen`, ignoring tremor.
+void steer(Shape& guide, const Shape& seen, float half_width);
+
 class Motion {
  public:
   explicit Motion(const Placement& square) : square_(square) {}
 
   [[nodiscard]] const Placement& square() const { return square_; }
+  [[nodiscard]] float speed() const { return length(velocity_) / square_.half_width(); }
   [[nodiscard]] Placement predict(float interval) const;
   void observe(const Placement& seen, float interval);
 

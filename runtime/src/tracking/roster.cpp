@@ -13,7 +13,13 @@ constexpr std::size_t kTracksPerFace = 2;  // One seen and one hidden.
 // How far a hidden face may come back from where it was, in half-widths.
 constexpr float kReach = 1.5F;
 constexpr float kReachPerSecond = 2;
+constexpr float kCoastingSeconds = 0.5F;     // For which it may have kept its speed.
 constexpr float kHalfWidthsPerDoubling = 2;  // What a change of size counts as.
+
+float reach_of(const Track& track) {
+  return kReach + kReachPerSecond * std::min(track.unseen_seconds(), kMemorySeconds) +
+         track.speed() * std::min(track.unseen_seconds(), kCoastingSeconds);
+}
 
 float distance(const Placement& a, const Placement& b) {
   return length(a.centre - b.centre) / std::max(a.half_width(), b.half_width()) +
@@ -76,8 +82,7 @@ Track* Roster::nearest_hidden(const Placement& square) {
   for (Track& track : tracks_) {
     if (track.seen()) continue;
     const float away = distance(track.last().square, square);
-    const float reach = kReach + kReachPerSecond * std::min(track.unseen_seconds(), kMemorySeconds);
-    if (away < std::min(least, reach)) {
+    if (away < std::min(least, reach_of(track))) {
       nearest = &track;
       least = away;
     }

@@ -12,6 +12,7 @@ constexpr float kConfidenceSeconds = 0.2F;
 Track::Track(int id, const Sighting& sighting)
     : id_(id),
       last_(sighting),
+      guide_(sighting.face.keypoints),
       motion_(sighting.square),
       smoother_(sighting.face.keypoints, sighting.square),
       confidence_(sighting.face.score.value_or(1)) {}
@@ -31,8 +32,9 @@ void Track::see(const Sighting& sighting) {
   seen_ = true;
   last_ = sighting;
   motion_.observe(sighting.square, interval_);
-  confidence_ += interval_ / (interval_ + kConfidenceSeconds) *
-                 (sighting.face.score.value_or(1) - confidence_);
+  const float score = sighting.face.score.value_or(1);
+  confidence_ += interval_ / (interval_ + kConfidenceSeconds) * (score - confidence_);
+  doubted_seconds_ = score >= kConvincingScore ? 0 : doubted_seconds_ + interval_;
 }
 
 void Track::rescale(Point scale) {
@@ -44,6 +46,7 @@ void Track::rescale(Point scale) {
   // A frame of another shape shows more or less to the sides: its faces are not stretched.
   last_.square = last_.square.scaled(scale.y);
   last_.square.centre = moved(last_.square.centre);
+  guide_ = last_.face.keypoints;
   motion_ = Motion(last_.square);
   smoother_ = Smoother(last_.face.keypoints, last_.square);
 }

@@ -7,6 +7,8 @@
 
 namespace freckle {
 
+inline constexpr float kConvincingScore = 0.9F;
+
 // A face in one frame.
 struct Sighting {
   Face face;
@@ -22,6 +24,12 @@ class Track {
   void see(const Sighting& sighting);
   void lose() { seen_ = false; }
 
+  // The shape by which to place the later stages' crops, given the first stage's.
+  const Shape& guide(const Sighting& rough) {
+    steer(guide_, rough.face.keypoints, rough.square.half_width());
+    return guide_;
+  }
+
   // Moves it to a frame whose pixels are `scale` times as fine.
   void rescale(Point scale);
 
@@ -36,15 +44,23 @@ class Track {
   [[nodiscard]] const Sighting& last() const { return last_; }
   [[nodiscard]] Placement predicted() const { return motion_.predict(unseen_seconds_); }
 
+  // Half-widths a second, when last seen.
+  [[nodiscard]] float speed() const { return motion_.speed(); }
+
   // The score's recent average.
   [[nodiscard]] float confidence() const { return confidence_; }
+
+  // Since it last scored as high as kConvincingScore.
+  [[nodiscard]] float doubted_seconds() const { return doubted_seconds_; }
 
  private:
   int id_;
   Sighting last_;
+  Shape guide_;
   Motion motion_;
   Smoother smoother_;
   float confidence_;
+  float doubted_seconds_ = 0;
   float interval_ = 0;
   float unseen_seconds_ = 0;  // Since the last earlier frame in which it was seen.
   bool seen_ = true;

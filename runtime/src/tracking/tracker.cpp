@@ -15,8 +15,11 @@
 namespace freckle {
 namespace {
 
-// A followed face may score less than a new one must: it was a face a moment ago.
-constexpr float kKeepShareOfAccept = 0.5F;
+// A video gives a false face thousands of chances, and a true one needs only one good frame. So a
+// new face must score more than in a photograph. Once followed it may score less, for a while.
+constexpr float kEntryScore = 0.98F;
+constexpr float kKeepScore = 0.4F;
+constexpr float kMostDoubtedSeconds = 1;
 
 // A crop that missed by more than this (see separation()) is cut again.
 constexpr float kWellPlaced = 0.2F;
@@ -60,7 +63,6 @@ struct Tracker::State {
   State(const Model& model, const TrackerOptions& options, std::unique_ptr<Finder> finder)
       : options(checked(options)),
         has_score(model.spec().has_score()),
-        keep_score(kKeepShareOfAccept * model.spec().accept_score),
         cascade(model),
         finder(finder ? std::move(finder) : make_finder(model)),
         roster(options.max_faces) {
@@ -84,7 +86,9 @@ struct Tracker::State {
   void follow_faces() {
     for (Track& track : roster.tracks()) {
       if (!track.seen_last_frame()) continue;
-      if (const std::optional<Sighting> sighting = follow(track)) track.see(refined(*sighting));
+      const std::optional<Sighting> rough = follow(track);
+      if (rough) track.see(refined(*rough, track.guide(*rough)));
+      if (track.doubted_seconds() > kMostDoubtedSeconds) track.lose();
     }
     roster.lose_duplicates();
   }
@@ -167,9 +171,11 @@ struct Tracker::State {
 
   Sighting locate(const Placement& square) { return sighting_of(cascade.locate(frame, square)); }
 
-  Sighting refined(const Sighting& rough) {
+  Sighting refined(const Sighting& rough) { return refined(rough, rough.face.keypoints); }
+
+  Sighting refined(const Sighting& rough, const Shape& guide) {
     Face face = rough.face;
-    cascade.refine(frame, face);
+    cascade.refine(frame, face, guide);
     const Sighting fine = sighting_of(face);
     return can_hold_a_face(fine.square, frame) ? fine : rough;
   }
@@ -177,14 +183,14 @@ struct Tracker::State {
   std::optional<Sighting> verify_unclaimed(const Placement& square) {
     if (claimed(square)) return std::nullopt;
     const std::optional<Face> face = cascade.verify(frame, square);
-    if (!face) return std::nullopt;
+    if (!face || face->score.value_or(1) < kEntryScore) return std::nullopt;
     const Sighting sighting = sighting_of(*face);
     if (!can_hold_a_face(sighting.square, frame) || claimed(sighting.square)) return std::nullopt;
     return sighting;
   }
 
   [[nodiscard]] bool holds(const Sighting& sighting) const {
-    return sighting.face.score >= keep_score && can_hold_a_face(sighting.square, frame);
+    return sighting.face.score >= kKeepScore && can_hold_a_face(sighting.square, frame);
   }
 
   bool claimed(const Placement& square) {
@@ -200,7 +206,6 @@ struct Tracker::State {
 
   TrackerOptions options;
   bool has_score;
-  float keep_score;
   Cascade cascade;
   std::unique_ptr<Finder> finder;
   Profiler* profiler = nullptr;
