@@ -42,6 +42,7 @@ unset(CMAKE_POSITION_INDEPENDENT_CODE)
 
 if(FRECKLE_APP OR FRECKLE_TRAINER)
   add_subdirectory(adapters)
+  add_subdirectory(cameras)
 endif()
 
 if(FRECKLE_TRAINER)

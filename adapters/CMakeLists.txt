@@ -1,8 +1,8 @@
 # Small targets that the app, the trainer and the benchmarks share.
 
-add_library(freckle_adapters INTERFACE)
-target_include_directories(freckle_adapters INTERFACE ${PROJECT_SOURCE_DIR})
-target_link_libraries(freckle_adapters INTERFACE freckle::freckle)
+add_library(freckle_adapters STATIC orientation.cpp)
+target_include_directories(freckle_adapters PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(freckle_adapters PUBLIC freckle::freckle)
 
 find_package(JPEG REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -25,3 +25,12 @@ target_link_libraries(freckle_opencv_image INTERFACE freckle_adapters opencv_cor
 target_sources(freckle_image_file PRIVATE other_formats_opencv.cpp)
 target_link_libraries(freckle_image_file PRIVATE freckle_opencv_image opencv_imgproc
                                                  opencv_imgcodecs)
+
+find_package(dlib QUIET)
+if(dlib_FOUND)
+  add_library(freckle_dlib STATIC dlib.cpp)
+  target_link_libraries(freckle_dlib PUBLIC freckle_adapters
+                                     PRIVATE freckle_opencv_image opencv_imgproc dlib::dlib)
+  # Unoptimised, the detector takes seconds for a frame.
+  target_compile_options(freckle_dlib PRIVATE $<$<CONFIG:Debug>:-O2>)
+endif()

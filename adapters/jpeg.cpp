@@ -70,17 +70,20 @@ class Decompressor {
   std::jmp_buf escape_{};
 };
 
-int exif_orientation(jpeg_saved_marker_ptr marker) {
+Orientation exif_orientation(jpeg_saved_marker_ptr marker) {
   for (; marker != nullptr; marker = marker->next) {
     const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
         exif_data_new_from_data(marker->data, marker->data_length), exif_data_unref);
     if (!exif) continue;
     const ExifEntry* entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
     if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) continue;
-    const int orientation = exif_get_short(entry->data, exif_data_get_byte_order(exif.get()));
-    if (orientation >= 1 && orientation <= 8) return orientation;
+    const int code = exif_get_short(entry->data, exif_data_get_byte_order(exif.get()));
+    if (code < 1 || code > 8) continue;
+    return {.reverse_x = code == 2 || code == 3 || code == 7 || code == 8,
+            .reverse_y = code == 3 || code == 4 || code == 6 || code == 7,
+            .swap_axes = code >= 5};
   }
-  return 1;
+  return {};
 }
 
 // JPEG holds CMYK inverted, as Photoshop writes it: 255 is no ink.
@@ -103,7 +106,8 @@ bool is_jpeg(std::span<const std::uint8_t> bytes) {
   return bytes.size() >= 2 && bytes[0] == 0xFF && bytes[1] == 0xD8;
 }
 
-int decode_jpeg(std::span<const std::uint8_t> bytes, PixelFormat format, ImageBuffer& image) {
+Orientation decode_jpeg(std::span<const std::uint8_t> bytes, PixelFormat format,
+                        ImageBuffer& image) {
   Decompressor jpeg;
   jpeg.run([&](j_decompress_ptr state) {
     jpeg_mem_src(state, bytes.data(), bytes.size());

@@ -5,13 +5,15 @@
 #include <span>
 
 #include "adapters/image_buffer.h"
+#include "adapters/orientation.h"
 
 namespace freckle::adapters {
 
 bool is_jpeg(std::span<const std::uint8_t> bytes);
 
-// Decodes to kGrey, which skips the chroma, or to kBgr. Returns the EXIF orientation (1 to 8, and 1
-// if there is none) without applying it. Throws Error for data that is cut short or damaged.
-int decode_jpeg(std::span<const std::uint8_t> bytes, PixelFormat format, ImageBuffer& image);
+// Decodes to kGrey, which skips the chroma, or to kBgr. Returns the EXIF orientation, without
+// applying it. Throws Error for data that is cut short or damaged.
+Orientation decode_jpeg(std::span<const std::uint8_t> bytes, PixelFormat format,
+                        ImageBuffer& image);
 
 }  // namespace freckle::adapters

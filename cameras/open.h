@@ -6,14 +6,13 @@
 #include <vector>
 
 #include "cameras/source.h"
-#include "freckle/error.h"
 
 namespace freckle::cameras {
 
-// No camera was named and the machine has none. One that is busy or forbidden is a plain Error.
-class NoCamera : public Error {
+// No camera was named and the machine has none. A busy or forbidden camera is not this error.
+class NoCamera : public Unavailable {
  public:
-  using Error::Error;
+  using Unavailable::Unavailable;
 };
 
 // `name` is one of:

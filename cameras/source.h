@@ -6,9 +6,16 @@
 #include <optional>
 #include <string>
 
+#include "freckle/error.h"
 #include "freckle/image.h"
 
 namespace freckle::cameras {
+
+// A camera or stream is missing, busy, forbidden or lost, and may come back.
+class Unavailable : public Error {
+ public:
+  using Error::Error;
+};
 
 // Valid until the next read().
 struct Frame {
