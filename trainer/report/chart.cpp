@@ -13,7 +13,8 @@ namespace freckle::train {
 namespace {
 
 constexpr int kWidth = 360;
-constexpr int kHeight = 290;
+constexpr int kHeight = 290;  // Without the legend, which goes below.
+constexpr int kLegendRow = 15;
 constexpr double kLeft = 62;
 constexpr double kRight = kWidth - 16;
 constexpr double kTop = 32;
@@ -130,7 +131,7 @@ class Plot {
     }
     return fmt::format(R"(<polyline points="{}" fill="none" stroke="{}" stroke-width="2"/>)",
                        points, colour) +
-           text_at((kLeft + kRight) / 2, kTop + 14 + 15 * index, series.name,
+           text_at((kLeft + kRight) / 2, kHeight + 8 + kLegendRow * index, series.name,
                    fmt::format(R"({} fill="{}")", kCentred, colour));
   }
 
@@ -142,10 +143,12 @@ class Plot {
 }  // namespace
 
 std::string to_svg(std::span<const Chart> charts) {
+  std::size_t legend_rows = 0;
+  for (const Chart& chart : charts) legend_rows = std::max(legend_rows, chart.series.size());
   std::string svg = fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
       R"(font-family="sans-serif" font-size="12"><rect width="{0}" height="{1}" fill="white"/>)",
-      kWidth * charts.size(), kHeight);
+      kWidth * charts.size(), kHeight + kLegendRow * legend_rows);
   for (std::size_t i = 0; i < charts.size(); ++i) {
     svg +=
         fmt::format("\n<g transform=\"translate({})\">{}</g>", kWidth * i, Plot(charts[i]).svg());
