@@ -115,10 +115,9 @@ void run_eval(const EvalArguments& arguments) {
   for (const Start start : {Start::kWholeImage, Start::kSearch, Start::kLabelBox}) {
     if (std::ranges::count(arguments.starts, name_of(start)) > 0) options.starts.push_back(start);
   }
-  if (options.holdout) {
-    // Any other seed would score faces that the model was trained on.
-    options.holdout_seed = parse_recipe(read_model(options.model).recipe, options.model).seed;
-  }
+  // Any seed but the recipe's would hold out faces that the model was trained on.
+  const std::string recipe = options.holdout ? read_model(options.model).recipe : "";
+  if (!recipe.empty()) options.holdout_seed = parse_recipe(recipe, options.model).seed;
   const Evaluation evaluation = evaluate(options);
   fmt::print("{}", arguments.json ? to_json(evaluation) : to_table(evaluation, !arguments.brief));
   if (!arguments.worst.empty()) {
@@ -148,6 +147,9 @@ void add_eval_command(CLI::App& app) {
                                          "Score dlib too, with this 68-point shape predictor");
   command
       .add_flag("--dlib-faces", options.only_faces_dlib_finds, "Score only faces that dlib finds")
+      ->needs(dlib);
+  command
+      .add_flag("--dlib-enlarge", options.dlib_enlarges, "Give dlib the images at twice their size")
       ->needs(dlib);
   command.add_option("--worst", arguments.worst, "Draw the 40 worst faces in this file")
       ->check(ends_in("png"))

@@ -8,5 +8,8 @@ freckle_test(train_data_test SOURCES face_set_test.cpp labels_test.cpp
                              LIBRARIES freckle_train_data fmt::fmt PkgConfig::ZIP)
 
 freckle_test(train_evaluation_test
-  SOURCES evaluation_test.cpp paper_test.cpp report_test.cpp
-  LIBRARIES freckle_train_paper fmt::fmt opencv_imgcodecs pugixml::pugixml)
+  SOURCES commands_test.cpp evaluation_test.cpp paper_test.cpp report_test.cpp
+  LIBRARIES freckle_train_paper freckle_portrait fmt::fmt opencv_imgcodecs pugixml::pugixml)
+add_dependencies(train_evaluation_test freckle-train)
+set_source_files_properties(commands_test.cpp PROPERTIES COMPILE_DEFINITIONS
+  "FRECKLE_TRAIN=\"$<TARGET_FILE:freckle-train>\";FRECKLE_WITH_DLIB=$<TARGET_EXISTS:freckle_dlib>")

@@ -53,6 +53,7 @@ TEST(Scores, UseOnlyTheLabelledPoints) {
   const Scores scores = scores_of(outcomes);
   EXPECT_DOUBLE_EQ(scores.overall.rmse.value, std::sqrt(4.0 / 58));
   EXPECT_DOUBLE_EQ(scores.overall.error.value, 4.0 / 15);
+  EXPECT_EQ(scores.faces_without_unit, 1);
   EXPECT_DOUBLE_EQ(scores.keypoints[kNoseTip].rmse.value, 1);
   EXPECT_EQ(scores.keypoints[kLeftEyeCenter].rmse.value, 0);
 }

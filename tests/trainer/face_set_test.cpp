@@ -30,8 +30,7 @@ std::vector<std::string> names_of(const FaceSet& faces) {
 class ReadFaces : public testing::Test {
  protected:
   void write_image(const std::string& name) const {
-    const std::vector<std::uint8_t>& pixels = face.image->pixels;
-    folder.write(name, "P5 96 96 255\n" + std::string(pixels.begin(), pixels.end()));
+    folder.write(name, pgm_of(face.image->view()));
   }
 
   void write_pts(const std::string& name) const {

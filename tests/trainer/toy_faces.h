@@ -54,6 +54,12 @@ inline FaceSet toy_faces(int count, unsigned seed = 1) {
   return faces;
 }
 
+inline std::string pgm_of(const ImageView& grey) {
+  std::string bytes = fmt::format("P5 {} {} 255\n", grey.width, grey.height);
+  for (int y = 0; y < grey.height; ++y) bytes.append(grey.row(y), grey.row(y) + grey.width);
+  return bytes;
+}
+
 inline std::string keypoint_header() {
   std::string text;
   for (const std::string_view name : kKeypointNames) text += fmt::format("{0}_x,{0}_y,", name);

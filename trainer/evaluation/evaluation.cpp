@@ -15,6 +15,7 @@ class Evaluator {
   explicit Evaluator(const EvalOptions& options)
       : options_(options), model_(Model::load(options.model)), name_(options.model.string()) {
     if (!options.dlib_shape_predictor.empty()) dlib_ = dlib_search(options.dlib_shape_predictor);
+    if (dlib_ && options.dlib_enlarges) dlib_ = enlarging(dlib_);
   }
 
   void score_set(const std::string& set) {

@@ -19,6 +19,7 @@ struct EvalOptions {
   std::optional<float> holdout;  // Scores only this share, as split_off cuts it.
   int holdout_seed = 1;
   std::filesystem::path dlib_shape_predictor;  // Scores dlib too, unless it is empty.
+  bool dlib_enlarges = false;
   bool only_faces_dlib_finds = false;
 };
 

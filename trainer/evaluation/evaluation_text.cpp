@@ -32,6 +32,10 @@ std::string summary(const SetResult& result) {
                                  scores.faces, description_of(result.start));
   if (result.left_out > 0)
     text += line("left out: too few labels", std::to_string(result.left_out));
+  if (scores.faces_without_unit > 0) {
+    text += line("in the RMSE alone",
+                 fmt::format("{} faces without both outer eye corners", scores.faces_without_unit));
+  }
   if (result.start == Start::kSearch) text += line("found, %", to_text(scores.found_percent, 1));
   text += line("error, %", to_text(scores.overall.error, 2));
   text += line("faces with error > 10%, %", to_text(scores.above_10_percent, 1));
@@ -56,11 +60,9 @@ Json json_of(const Accuracy& accuracy) {
 
 Json json_of(const SetResult& result) {
   const Scores& scores = result.scores;
-  Json json = {{"model", result.contender},
-               {"set", result.set},
-               {"start", name_of(result.start)},
-               {"faces", scores.faces},
-               {"left_out", result.left_out}};
+  Json json = {{"model", result.contender},      {"set", result.set},
+               {"start", name_of(result.start)}, {"faces", scores.faces},
+               {"left_out", result.left_out},    {"in_rmse_alone", scores.faces_without_unit}};
   if (result.start == Start::kSearch) json["found_percent"] = json_of(scores.found_percent);
   json.update(json_of(scores.overall));
   json["above_10_percent"] = json_of(scores.above_10_percent);

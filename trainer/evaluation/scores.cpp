@@ -106,13 +106,17 @@ Scores scores_of(std::span<const Outcome> outcomes) {
   const auto vote = [](bool yes) { return Tally{yes ? 100.0 : 0.0, 1}; };
   std::vector<Tally> found;
   std::vector<Tally> poor;
+  int without_unit = 0;
   for (const auto& [truth, prediction] : outcomes) {
     found.push_back(vote(prediction.has_value()));
-    if (prediction && has_error_unit(truth.keypoints)) {
+    if (!has_error_unit(truth.keypoints)) {
+      ++without_unit;
+    } else if (prediction) {
       poor.push_back(vote(error_percent(truth.keypoints, prediction->keypoints) > 10));
     }
   }
   Scores scores{.faces = static_cast<int>(outcomes.size()),
+                .faces_without_unit = without_unit,
                 .found_percent = bootstrap_mean(found),
                 .above_10_percent = bootstrap_mean(poor),
                 .overall = accuracy_of(outcomes),

@@ -45,6 +45,7 @@ struct Honesty {
 // All but `found_percent` are over the faces that were found.
 struct Scores {
   int faces = 0;
+  int faces_without_unit = 0;  // They count in the RMSE alone.
   Estimate found_percent;
   Estimate above_10_percent;  // The percentage of faces whose error is above 10%.
   Accuracy overall;

@@ -1,9 +1,12 @@
 #include "trainer/evaluation/searches.h"
 
+#include <cmath>
 #include <memory>
+#include <utility>
 
 #include "freckle/error.h"
 #include "freckle/predictor.h"
+#include "freckle/sampler.h"
 
 #ifdef FRECKLE_WITH_DLIB
 #include "adapters/dlib_finder.h"
@@ -42,6 +45,24 @@ FaceSearch dlib_search(const std::filesystem::path& /*shape_predictor*/) {
 }
 
 #endif
+
+FaceSearch enlarging(FaceSearch search) {
+  return [search = std::move(search)](const ImageView& image) {
+    const Placement whole = Placement::whole(image.width, image.height);
+    GreyImage large{2 * image.width, 2 * image.height};
+    std::vector<float> luma(std::size_t{1} * large.width * large.height);
+    Sampler().crop(image, whole, large.width, large.height, luma);
+    for (const float value : luma) large.pixels.push_back(std::lround(value));
+
+    std::vector<Face> faces = search(large.view());
+    for (Face& face : faces) {
+      for (Point& point : face.keypoints) {
+        point = whole.to_frame(Placement::whole(large.width, large.height).to_crop(point));
+      }
+    }
+    return faces;
+  };
+}
 
 FaceSearch model_search(const Model& model) {
   const auto predictor = std::make_shared<Predictor>(

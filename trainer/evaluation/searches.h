@@ -14,4 +14,7 @@ FaceSearch model_search(const Model& model);
 // dlib's detector, then its 68-point shape predictor from this file.
 FaceSearch dlib_search(const std::filesystem::path& shape_predictor);
 
+// Searches each image at twice its size, which is how dlib's users find faces under 80 pixels wide.
+FaceSearch enlarging(FaceSearch search);
+
 }  // namespace freckle::train
