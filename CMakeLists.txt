@@ -9,6 +9,7 @@ option(FRECKLE_FUZZ "Instrument the readers for libFuzzer (Clang only)" OFF)
 option(FRECKLE_PYTHON "Build the Python module" OFF)
 option(FRECKLE_STATIC "Link every library but the C and C++ runtimes statically" OFF)
 option(FRECKLE_INSTALL "Add the rules that install and package freckle" ${PROJECT_IS_TOP_LEVEL})
+option(FRECKLE_BENCH "Add the benchmarks, which bench/run builds" OFF)
 set(FRECKLE_DATA_DIR "" CACHE PATH "Labelled faces and clips; tests that need them skip without it")
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -47,6 +48,10 @@ endif()
 
 if(FRECKLE_TRAINER)
   add_subdirectory(trainer)
+endif()
+
+if(FRECKLE_BENCH)
+  add_subdirectory(bench)
 endif()
 
 if(FRECKLE_TESTS)

@@ -1,2 +1,19 @@
-freckle_test(tracking_parts_test SOURCES head_pose_test.cpp parts_test.cpp LIBRARIES freckle)
-target_include_directories(tracking_parts_test PRIVATE ${PROJECT_SOURCE_DIR}/runtime/src)
+freckle_test(tracking_parts_test LABEL runtime SOURCES head_pose_test.cpp parts_test.cpp
+             LIBRARIES freckle_internal)
+
+if(NOT TARGET freckle_cameras OR NOT FRECKLE_MODEL)
+  return()
+endif()
+
+freckle_test(tracker_test SOURCES tracker_test.cpp LIBRARIES freckle_portrait)
+
+# Run by itself, this prints the table of docs/tracking.md.
+freckle_test(tracking_figures SOURCES portrait_figures_test.cpp LIBRARIES freckle_cameras)
+if(NOT FRECKLE_HEADLESS)
+  target_sources(tracking_figures PRIVATE clip_figures_test.cpp)
+endif()
+
+freckle_test(tracker_memory_test SOURCES memory_test.cpp LIBRARIES freckle_portrait)
+target_compile_definitions(tracker_memory_test PRIVATE SUITE=Tracker FRAME_COUNT=300)
+freckle_test(tracker_soak_test LABEL full SOURCES memory_test.cpp LIBRARIES freckle_portrait)
+target_compile_definitions(tracker_soak_test PRIVATE SUITE=MillionFrames FRAME_COUNT=1000000)

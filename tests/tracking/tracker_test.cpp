@@ -1,0 +1,280 @@
+// The tracker with the built-in model, on portraits.
+#include "freckle/tracker.h"
+
+#include <gmock/gmock.h>
+
+#include <limits>
+#include <numbers>
+
+#include "tests/support/errors.h"
+#include "tests/tracking/studio.h"
+
+namespace freckle {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+constexpr float kDegree = std::numbers::pi_v<float> / 180;
+
+Placement at(float x, float y = 120, float half_width = 40, float degrees = 0) {
+  return Placement::square({x, y}, half_width, degrees * kDegree);
+}
+
+// Whether the one face is that in `square`, with this id.
+::testing::AssertionResult follows(const std::vector<Face>& faces, const Placement& square,
+                                   int id = 1) {
+  if (faces.size() != 1) return ::testing::AssertionFailure() << faces.size() << " faces";
+  if (faces[0].id != id) return ::testing::AssertionFailure() << "id " << faces[0].id;
+  if (!lies_on(faces[0], square)) return ::testing::AssertionFailure() << "misplaced";
+  return ::testing::AssertionSuccess();
+}
+
+// Proposes what it is told to, and notes what it is asked.
+struct Script {
+  std::vector<Proposal> proposals;
+  std::vector<Search> searches;
+};
+
+class ScriptedFinder : public Finder {
+ public:
+  explicit ScriptedFinder(Script& script) : script_(script) {}
+  void find(const ImageView&, const Search& search, std::vector<Proposal>& proposals) override {
+    script_.searches.push_back(search);
+    proposals = script_.proposals;
+  }
+
+ private:
+  Script& script_;
+};
+
+Tracker scripted(Script& script, const Model& model = Model::built_in()) {
+  return Tracker(model, {}, std::make_unique<ScriptedFinder>(script));
+}
+
+struct CropCounter : Profiler {
+  void finished(std::string_view step) override { crops += step == "crop" ? 1 : 0; }
+  int crops = 0;
+};
+
+TEST(Tracker, FindsAFaceInTheFirstFrameAndSaysHowSureItIs) {
+  const std::vector<Face> faces = Studio().show({at(160)});
+  ASSERT_TRUE(follows(faces, at(160)));
+  EXPECT_GT(faces[0].score.value(), 0.9);
+  EXPECT_TRUE(faces[0].expected_error);
+  EXPECT_TRUE(faces[0].pose);
+}
+
+TEST(Tracker, CallsTheSubjectsLeftEyeLeft) {
+  const Shape keypoints = Studio().show({at(160)}).at(0).keypoints;
+  EXPECT_GT(keypoints[kLeftEyeCenter].x, keypoints[kRightEyeCenter].x + 20);
+}
+
+TEST(Tracker, IsLessSureOfCoveredPoints) {
+  Studio studio;
+  const Face bare = studio.show({at(160, 120, 60)}).at(0);
+  const Face covered = studio.show(studio.cover(bare.keypoints[kLeftEyeCenter], 20)).at(0);
+  const auto growth = [&](int k) {
+    return (*covered.expected_error)[k] / (*bare.expected_error)[k];
+  };
+  EXPECT_GT(growth(kLeftEyeCenter), 1.5);
+  EXPECT_GT(growth(kLeftEyeCenter), 1.3 * growth(kMouthRightCorner));
+}
+
+TEST(Tracker, FindsATiltedFace) {
+  for (const float degrees : {-40.F, -25.F, 25.F, 40.F}) {
+    const Placement tilted = at(160, 120, 40, degrees);
+    EXPECT_TRUE(follows(Studio().show({tilted}), tilted)) << degrees;
+  }
+}
+
+TEST(Tracker, FindsAsDistantAFaceAtAnyResolution) {
+  for (const int height : {240, 480, 1440}) {
+    const Placement distant = at(0.6F * height, 0.4F * height, 0.055F * height);
+    EXPECT_TRUE(follows(Studio{.width = height * 4 / 3, .height = height}.show({distant}), distant))
+        << height;
+  }
+}
+
+TEST(Tracker, DropsAFaceInTheFrameInWhichItGoes) {
+  Studio studio;
+  ASSERT_TRUE(follows(studio.show({at(160)}), at(160)));
+  // The portrait's suit and helmet slide under the old crop.
+  EXPECT_THAT(studio.show({at(160, -60)}), IsEmpty());
+}
+
+TEST(Tracker, KeepsTheIdThroughABriefOcclusion) {
+  Studio studio;
+  ASSERT_TRUE(follows(studio.show({at(160)}), at(160)));
+  studio.cover({160, 120}, 60);
+  for (int frame = 0; frame < 20; ++frame) ASSERT_THAT(studio.show(studio.frame), IsEmpty());
+  EXPECT_TRUE(follows(studio.show({at(200)}), at(200)));
+}
+
+TEST(Tracker, NeverPutsTwoTracksOnOneFace) {
+  Studio studio;
+  ASSERT_THAT(ids_of(studio.show({at(60), at(260)})), ElementsAre(1, 2));
+  for (int x = 260; x > 60; x -= 10) studio.show({at(60), at(x)});
+  for (int frame = 0; frame < 10; ++frame) EXPECT_EQ(studio.show({at(60)}).size(), 1);
+}
+
+TEST(Tracker, FindsANewcomerWithinTenFramesWheneverAndWhereverItComes) {
+  Studio studio;
+  const std::vector<Placement> newcomers = {at(250, 40, 15), at(250, 200, 18), at(240, 120, 50)};
+  for (int wait = 1; wait < 10; ++wait) {
+    studio.tracker.reset();
+    studio.shoot({at(70)});
+    for (int frame = 0; frame < wait; ++frame) ASSERT_EQ(studio.show(studio.frame).size(), 1);
+    studio.shoot({at(70), newcomers[wait % newcomers.size()]});
+    for (int frame = 1; frame < 10; ++frame) studio.show(studio.frame);
+    EXPECT_EQ(studio.show(studio.frame).size(), 2) << wait;
+  }
+}
+
+TEST(Tracker, FollowsEightFacesByDefault) {
+  std::vector<Placement> crowd;
+  for (const float y : {40.F, 120.F, 200.F}) {
+    for (const float x : {55.F, 160.F, 265.F}) crowd.push_back(at(x, y, 24));
+  }
+  Studio studio;
+  studio.shoot(crowd);
+  for (int frame = 0; frame < 3; ++frame) {
+    EXPECT_THAT(ids_of(studio.show(studio.frame)), ElementsAre(1, 2, 3, 4, 5, 6, 7, 8));
+  }
+}
+
+TEST(Tracker, PrefersTheNearestFaceWhenItMayFollowOnlyOne) {
+  Studio studio{Tracker(Model::built_in(), {.max_faces = 1})};
+  EXPECT_TRUE(follows(studio.show({at(50, 60, 25), at(220), at(50, 180, 25)}), at(220)));
+}
+
+TEST(Tracker, KeepsUpWithAFaceThatMovesFurtherThanItsCropCanSee) {
+  Script script{{{at(40, 120, 25), 1}}};
+  Studio studio{scripted(script), 640};
+  ASSERT_EQ(studio.show({at(40, 120, 25)}).size(), 1);
+  script.proposals.clear();
+  float x = 40;
+  for (int speed = 4; speed <= 48; speed += 4) {
+    if (speed == 40) {  // The camera drops a frame.
+      studio.time += 1.0 / 30;
+      x += speed;
+    }
+    x += speed;
+    ASSERT_TRUE(follows(studio.show({at(x, 120, 25)}), at(x, 120, 25))) << speed;
+  }
+}
+
+TEST(Tracker, KeepsFollowingWhateverTheTimestampsSay) {
+  Studio studio;
+  float x = 100;
+  for (const double time : {5.0, 5.0, 5.0, 2.0, 2.00001, 2.1, 1e4, -1e300, 1e300,
+                            std::numeric_limits<double>::quiet_NaN(), 0.0, 33.0, 66.0}) {
+    studio.time = time - 1.0 / 30;
+    x += 5;
+    EXPECT_TRUE(follows(studio.show({at(x)}), at(x))) << time;
+  }
+}
+
+TEST(Tracker, KeepsTheIdWhenTheStreamChangesSize) {
+  Studio studio;
+  for (const float zoom : {1.F, 3.F, 0.5F}) {
+    studio.width = static_cast<int>(320 * zoom);
+    studio.height = static_cast<int>(240 * zoom);
+    const Placement square = at(230 * zoom, 150 * zoom, 40 * zoom);
+    EXPECT_TRUE(follows(studio.show({square}), square)) << zoom;
+  }
+  studio.width = studio.height = 1;
+  EXPECT_THAT(studio.show(std::vector<Placement>()), IsEmpty());
+}
+
+TEST(Tracker, GivesTheSameOutputForTheSameInputOnEveryKernelPath) {
+  const auto run = [](KernelPath path) {
+    Studio studio{Tracker(Model::built_in(path))};
+    std::vector<Shape> shapes;
+    for (int frame = 0; frame < 10; ++frame) {
+      for (const Face& face : studio.show({at(70 + frame), at(240, 120, 30, 2 * frame)})) {
+        shapes.push_back(face.keypoints);
+      }
+    }
+    return shapes;
+  };
+  const std::vector<Shape> first = run(default_kernel_path());
+  ASSERT_EQ(first.size(), 20);
+  for (const KernelPath path : supported_kernel_paths()) EXPECT_EQ(run(path), first);
+}
+
+TEST(Tracker, BoundsTheWorkOfAFrameHoweverManyFalseProposalsThereAre) {
+  Script script{{{at(70), 1}}};
+  for (int i = 0; i < 200; ++i)
+    script.proposals.push_back({at(150 + i % 20 * 8, 20 + i, 20), 0.9F});
+  Studio studio{scripted(script)};
+  CropCounter counter;
+  studio.tracker.set_profiler(&counter);
+  const auto crops_for = [&](const std::vector<Placement>& squares) {
+    counter.crops = 0;
+    EXPECT_EQ(studio.show(squares).size(), squares.size());
+    return counter.crops;
+  };
+  EXPECT_LT(crops_for({}), 40);
+  EXPECT_LT(crops_for({at(70)}), 40);
+  script.searches.clear();
+  for (int frame = 0; frame < 9; ++frame) EXPECT_LT(crops_for({at(70)}), 16);
+  EXPECT_THAT(script.searches, ::testing::SizeIs(4));
+  EXPECT_THAT(script.searches, ::testing::Each(::testing::Field(&Search::slices, 4)));
+}
+
+// The built-in model, with the last output of its first stage cut off.
+Model without_score() {
+  ModelSpec spec = Model::built_in().spec();
+  spec.stages[0].layout.has_score = false;
+  LayerSpec& last = spec.stages[0].network.layers.back();
+  last.int8_weights.resize(--last.shape.outputs * last.shape.fan_in());
+  last.scales.pop_back();
+  last.biases.pop_back();
+  return Model(spec);
+}
+
+TEST(Tracker, PlacesAModelWithoutAScoreByTheFinderOnEveryFrame) {
+  Script script;
+  Studio studio{scripted(script, without_score())};
+  for (const float x : {100.F, 104.F, 108.F}) {
+    script.proposals = {{at(x), 1}};
+    const std::vector<Face> faces = studio.show({at(x)});
+    ASSERT_TRUE(follows(faces, at(x)));
+    EXPECT_FALSE(faces[0].score);
+  }
+  script.proposals.clear();
+  EXPECT_THAT(studio.show(studio.frame), IsEmpty());
+  EXPECT_THAT(script.searches, ::testing::SizeIs(4));
+  EXPECT_THAT(script.searches, ::testing::Each(::testing::Field(&Search::slices, 1)));
+}
+
+TEST(Tracker, SmoothsUnlessToldNotTo) {
+  Studio smooth;
+  Studio raw{Tracker(Model::built_in(), {.smooth = false})};
+  for (const float x : {160.F, 160.3F}) raw.show({at(x)}), smooth.show({at(x)});
+  EXPECT_NE(smooth.show({at(160)}).at(0).keypoints, raw.show({at(160)}).at(0).keypoints);
+  smooth.tracker.set_smoothing(false);
+  EXPECT_EQ(smooth.show({at(161)}).at(0).keypoints, raw.show({at(161)}).at(0).keypoints);
+}
+
+TEST(Tracker, GivesNewIdsAfterAReset) {
+  Studio studio;
+  studio.show({at(160)});
+  studio.tracker.reset();
+  EXPECT_TRUE(follows(studio.show({at(160)}), at(160), 2));
+}
+
+TEST(Tracker, RefusesBadOptionsAndFrames) {
+  const auto refusal = [](TrackerOptions options) {
+    return error_of([&] { const Tracker tracker(Model::built_in(), options); });
+  };
+  EXPECT_THAT(refusal({.max_faces = 0}), HasSubstr("number of faces"));
+  EXPECT_THAT(refusal({.min_face_size = 48}), HasSubstr("share of the frame"));
+  EXPECT_THAT(refusal({.field_of_view = 180}), HasSubstr("field of view"));
+  EXPECT_THAT(error_of([] { Tracker().track({}, 0); }), HasSubstr("empty"));
+}
+
+}  // namespace
+}  // namespace freckle
