@@ -3,16 +3,10 @@
 #include <algorithm>
 #include <numbers>
 
-#include "trainer/maths/matrix.h"
-
 namespace freckle::train {
 namespace {
 
 constexpr float kPi = std::numbers::pi_v<float>;
-
-Eigen::Map<Row> row_of(std::vector<float>& values) {
-  return {values.data(), static_cast<Eigen::Index>(values.size())};
-}
 
 Point random_direction(Random& random) {
   return Placement::square({}, 1, random.within(kPi)).right;
@@ -92,7 +86,7 @@ void View::pixel_centres(int side, std::vector<Point>& centres) const {
 
 std::span<float> Camera::shoot(const GreyImage& image, const View& view, int side, Random& random) {
   if (std::exchange(side_, side) != side) {
-    for (auto* values : {&luma_, &other_, &xs_, &ys_}) values->resize(std::size_t{1} * side * side);
+    for (auto* values : {&luma_, &other_, &xs_, &ys_}) values->resize(Eigen::Index{side} * side);
     for (int i = 0; i < side * side; ++i) {
       const int row = i / side;
       xs_[i] = (2.0F * (i % side) + 1) / side - 1;
@@ -105,7 +99,7 @@ std::span<float> Camera::shoot(const GreyImage& image, const View& view, int sid
   if (random.chance(settings_.occlusion)) occlude(random);
   if (random.chance(settings_.lighting)) relight(random);
   if (random.chance(settings_.noise)) add_noise(random);
-  return luma_;
+  return span_of(luma_);
 }
 
 // Smears one side, as the sampler does past the edge of a frame.
@@ -123,15 +117,15 @@ void Camera::expose(const GreyImage& image, const View& view, Random& random) {
   const bool is_blurred = random.chance(settings_.blur);
   const bool is_moving = is_blurred && random.chance(0.4F);
   const float spread = is_blurred && !is_moving ? std::exp(random.uniform(0, 1.3F)) : 1;
-  sampler.sample(image.view(), centres_, spread * pixel, luma_);
+  sampler.sample(image.view(), centres_, spread * pixel, span_of(luma_));
   if (!is_moving) return;
   const Point step = random.uniform(0.4F, 1.6F) * pixel * random_direction(random);
   for (const Point move : {step, -2 * step}) {
     for (Point& centre : centres_) centre += move;
-    sampler.sample(image.view(), centres_, pixel, other_);
-    row_of(luma_) += row_of(other_);
+    sampler.sample(image.view(), centres_, pixel, span_of(other_));
+    luma_ += other_;
   }
-  row_of(luma_) /= 3;
+  luma_ /= 3;
 }
 
 // A soft ellipse of some other picture: round like a hand, or thin like a finger or a frame.
@@ -139,43 +133,40 @@ void Camera::occlude(Random& random) {
   const GreyImage& source = subjects_->non_faces.empty() || random.chance(0.5F)
                                 ? *random.pick(subjects_->train).face->image
                                 : *random.pick(subjects_->non_faces);
-  sampler.crop(source.view(), random_square(source, random).scaled(0.5F), side_, side_, other_);
-  auto luma = row_of(luma_);
-  auto cover = row_of(other_);
+  sampler.crop(source.view(), random_square(source, random).scaled(0.5F), side_, side_,
+               span_of(other_));
+  Row& cover = other_;
   if (random.chance(0.5F))
-    cover = 0.5F * (cover - cover.mean()) + luma.mean() * random.uniform(0.7F, 1.3F);
+    cover = 0.5F * (cover - cover.mean()) + luma_.mean() * random.uniform(0.7F, 1.3F);
 
   const Point axis = random_direction(random);
   const float length = random.uniform(0.25F, 1.1F);
   const float width = length * random.uniform(0.08F, 0.8F);
-  const auto x = row_of(xs_) - random.within(0.9F);
-  const auto y = row_of(ys_) - random.within(0.9F);
+  const auto x = xs_ - random.within(0.9F);
+  const auto y = ys_ - random.within(0.9F);
   const auto radius =
       (((x * axis.x + y * axis.y) / length).square() + ((y * axis.x - x * axis.y) / width).square())
           .sqrt();
-  luma += ((1 - radius) * (width * side_ / 2)).max(0).min(1) * (cover.max(0) - luma);
+  luma_ += ((1 - radius) * (width * side_ / 2)).max(0).min(1) * (cover.max(0) - luma_);
 }
 
 void Camera::relight(Random& random) {
-  auto luma = row_of(luma_);
   const float gamma = std::exp(random.within(0.6F));
   const Point slope = random.uniform(0, 0.4F) * random_direction(random);
-  luma = 255 * (gamma * ((luma + 1) / 256).log()).exp();
-  luma *= 1 + slope.x * row_of(xs_) + slope.y * row_of(ys_);
+  luma_ = 255 * (gamma * ((luma_ + 1) / 256).log()).exp();
+  luma_ *= 1 + slope.x * xs_ + slope.y * ys_;
   if (random.chance(0.3F)) {
     const Point edge = random.uniform(1, 6) * random_direction(random);
-    const auto shade =
-        (edge.x * row_of(xs_) + edge.y * row_of(ys_) + random.within(2)).max(0).min(1);
-    luma *= 1 - random.uniform(0.2F, 0.7F) * shade;
+    const auto shade = (edge.x * xs_ + edge.y * ys_ + random.within(2)).max(0).min(1);
+    luma_ *= 1 - random.uniform(0.2F, 0.7F) * shade;
   }
-  luma = (luma * std::exp(random.uniform(-1.4F, 0.4F))).min(255);
+  luma_ = (luma_ * std::exp(random.uniform(-1.4F, 0.4F))).min(255);
 }
 
 void Camera::add_noise(Random& random) {
-  auto luma = row_of(luma_);
-  const float contrast = std::sqrt((luma - luma.mean()).square().mean());
-  random.fill_normal(other_);
-  luma += contrast * 0.2F * random.uniform() * random.uniform() * row_of(other_);
+  const float contrast = std::sqrt((luma_ - luma_.mean()).square().mean());
+  random.fill_normal(span_of(other_));
+  luma_ += contrast * 0.2F * random.uniform() * random.uniform() * other_;
 }
 
 Placement random_square(const GreyImage& image, Random& random) {

@@ -8,6 +8,7 @@
 
 #include "freckle/sampler.h"
 #include "trainer/corpus.h"
+#include "trainer/maths/matrix.h"
 #include "trainer/maths/random.h"
 
 namespace freckle::train {
@@ -67,10 +68,10 @@ class Camera {
   const Subjects* subjects_;
   int side_ = 0;
   std::vector<Point> centres_;
-  std::vector<float> luma_;
-  std::vector<float> other_;
-  std::vector<float> xs_;  // Of each pixel, in the crop.
-  std::vector<float> ys_;
+  Row luma_;
+  Row other_;
+  Row xs_;  // Of each pixel, in the crop.
+  Row ys_;
 };
 
 // A square of any turn and most sizes, within the image.

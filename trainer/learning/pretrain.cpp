@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <numeric>
+
 #include "trainer/learning/course.h"
 #include "trainer/learning/phase.h"
 #include "trainer/nets/net.h"
@@ -15,7 +17,8 @@ constexpr int kMostValidationExamples = 1000;
 float random_deviation(const LayerShape& shape) { return std::sqrt(2.0F / shape.fan_in()); }
 
 float root_mean_square(std::span<const float> values) {
-  return std::sqrt(Eigen::Map<const Row>(values.data(), std::ssize(values)).square().mean());
+  const double squares = std::inner_product(values.begin(), values.end(), values.begin(), 0.0);
+  return static_cast<float>(std::sqrt(squares / values.size()));
 }
 
 // Turns images into the visible vectors of the next RBM.

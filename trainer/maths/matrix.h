@@ -6,6 +6,8 @@
 
 namespace freckle::train {
 
+// Compute in these, never in a Map of other memory: Eigen treats the values before an aligned
+// address with scalar code, so the last bits would depend on where the allocator put them.
 using Matrix = Eigen::Array<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 using Row = Eigen::Array<float, 1, Eigen::Dynamic>;
 

@@ -1,5 +1,6 @@
 #include "trainer/maths/random.h"
 
+#include <algorithm>
 #include <numbers>
 
 #include "trainer/maths/matrix.h"
@@ -20,13 +21,14 @@ void Random::fill_uniform(std::span<float> values) {
   }
 }
 
+// Box and Muller's transform.
 void Random::fill_normal(std::span<float> values) {
-  Eigen::Map<Row> radius(values.data(), static_cast<Eigen::Index>(values.size()));
-  Row turn(radius.size());
-  fill_uniform(values);
+  Row radius(values.size());
+  Row turn(values.size());
+  fill_uniform(span_of(radius));
   fill_uniform(span_of(turn));
-  radius =
-      (-2 * radius.log()).sqrt() * (2 * std::numbers::pi_v<float> * turn).cos();  // Box-Muller.
+  radius = (-2 * radius.log()).sqrt() * (2 * std::numbers::pi_v<float> * turn).cos();
+  std::copy(radius.begin(), radius.end(), values.begin());
 }
 
 }  // namespace freckle::train
