@@ -28,7 +28,8 @@ TEST(Markup, EncodesBase64AsRfc4648Does) {
 
 TEST(Chart, SpansItsAxesAndKeepsNamesAsText) {
   const std::string name = "<script>&\"";
-  const Chart chart{name, "x", "y", {{name, {{0, 1}, {1, 10}, {1.5, NAN}, {2, 100}}}}, true};
+  const Chart chart{
+      name, "x", "y", {{name, {{0, 1}, {1, 10}, {1.5, NAN}, {2, 100}}}}, Scale::kLogarithmic};
   pugi::xml_document svg;
   ASSERT_TRUE(svg.load_string(to_svg({&chart, 1}).c_str()));
   const pugi::xml_node line = svg.child("svg").child("g").child("polyline");
@@ -37,8 +38,9 @@ TEST(Chart, SpansItsAxesAndKeepsNamesAsText) {
 }
 
 TEST(Chart, DrawsFlatAndEmptySeries) {
-  const std::vector<Chart> charts = {{.series = {{"flat", {{1, 0}}}}, .logarithmic = true},
-                                     {.series = {{"diverged", {{1, INFINITY}}}}}};
+  const std::vector<Chart> charts = {
+      {.series = {{"flat", {{1, 0}}}}, .y_scale = Scale::kLogarithmic},
+      {.series = {{"diverged", {{1, INFINITY}}}}}};
   EXPECT_THAT(to_svg(charts), Not(HasSubstr("nan")));
 }
 

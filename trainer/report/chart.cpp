@@ -26,7 +26,8 @@ constexpr std::array<std::string_view, 6> kColours = {"#0072b2", "#d55e00", "#00
 
 class Axis {
  public:
-  Axis(const Chart& chart, double ChartPoint::*field, bool logarithmic) {
+  Axis(const Chart& chart, double ChartPoint::*field, Scale scale) {
+    if (scale == Scale::kFromZero) low_ = high_ = 0;
     for (const Series& series : chart.series) {
       for (const ChartPoint& point : series.points) {
         if (!std::isfinite(point.y)) continue;
@@ -37,7 +38,7 @@ class Axis {
     if (low_ > high_) low_ = high_ = 0;
     if (low_ == high_) high_ += std::max(1.0, std::abs(high_));
     // Over a narrower range it would look the same and have too few ticks.
-    logarithmic_ = logarithmic && low_ > 0 && high_ > 10 * low_;
+    logarithmic_ = scale == Scale::kLogarithmic && low_ > 0 && high_ > 10 * low_;
   }
 
   // From 0 at the least value to 1 at the greatest.
@@ -85,8 +86,8 @@ class Plot {
  public:
   explicit Plot(const Chart& chart)
       : chart_(chart),
-        x_(chart, &ChartPoint::x, false),
-        y_(chart, &ChartPoint::y, chart.logarithmic) {}
+        x_(chart, &ChartPoint::x, Scale::kTight),
+        y_(chart, &ChartPoint::y, chart.y_scale) {}
 
   [[nodiscard]] std::string svg() const {
     std::string svg = grid() + titles();

@@ -17,12 +17,18 @@ struct Series {
   std::vector<ChartPoint> points;
 };
 
+enum class Scale {
+  kFromZero,
+  kTight,        // From the least value to the greatest.
+  kLogarithmic,  // Tight, unless the values are above zero and span a factor of ten.
+};
+
 struct Chart {
   std::string title;
   std::string x_label;
   std::string y_label;
   std::vector<Series> series;
-  bool logarithmic = false;  // The y axis, provided that every value is above zero.
+  Scale y_scale = Scale::kFromZero;
 };
 
 // One picture, with the charts side by side.

@@ -78,7 +78,7 @@ std::string curves_section(const std::vector<Curve>& curves) {
         fmt::format("epoch (best: {}{})", curve.best_epoch, curve.diverged ? "; diverged" : ""),
         curve.measure,
         {series_of("training", curve.training), series_of("validation", curve.validation)},
-        true};
+        Scale::kLogarithmic};
     html += to_svg({&chart, 1});
   }
   return html;
