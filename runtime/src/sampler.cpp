@@ -94,9 +94,8 @@ void Sampler::crop(const ImageView& image, const Placement& placement, int width
       return placement.centre + middle_of(top + y, height) * placement.down;
     };
     Point* next = centres;
-    for (int y = 0; y < rows; ++y) {
-      const Point centre = row_centre(y);
-      next = std::transform(offsets, offsets + width, next, [=](Point p) { return centre + p; });
+    for (int y = 0; y < rows; ++y, next += width) {
+      kernels_->translate(offsets, width, row_centre(y), next);
     }
     const Point first = row_centre(0);
     const Point last = row_centre(rows - 1);

@@ -21,9 +21,11 @@ struct Avx2 : kernels::Vectors<8> {
     return sums + Ints(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
   }
 
-  static void store_bytes(std::uint8_t* out, Ints values) {
-    const __m128i shorts = _mm_packs_epi32(_mm256_castsi256_si128(__m256i(values)),
-                                           _mm256_extracti128_si256(__m256i(values), 1));
+  static void store_bytes(std::uint8_t* out, Floats values) {
+    // NaN passes the minimum and converts to a negative number, which the packing makes 0.
+    const __m256i levels = _mm256_cvttps_epi32(_mm256_min_ps(Floats{} + kMaxActivation, values));
+    const __m128i shorts =
+        _mm_packs_epi32(_mm256_castsi256_si128(levels), _mm256_extracti128_si256(levels, 1));
     _mm_storeu_si64(out, _mm_packus_epi16(shorts, shorts));
   }
 

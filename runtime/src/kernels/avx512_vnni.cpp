@@ -19,8 +19,12 @@ struct Avx512Vnni : kernels::Vectors<16> {
     return Ints(_mm512_dpbusd_epi32(__m512i(sums), inputs, __m512i(weights)));
   }
 
-  static void store_bytes(std::uint8_t* out, Ints values) {
-    kernels::store<Avx512Vnni>(out, _mm512_maskz_cvtepi32_epi8(0xFFFF, __m512i(values)));
+  static void store_bytes(std::uint8_t* out, Floats values) {
+    // GCC 12 warns about the unmasked forms.
+    const __m512 above = _mm512_maskz_max_ps(0xFFFF, values, Floats{});
+    const Floats clamped = _mm512_maskz_min_ps(0xFFFF, above, Floats{} + kMaxActivation);
+    const Ints levels = __builtin_convertvector(clamped, Ints);
+    kernels::store<Avx512Vnni>(out, _mm512_maskz_cvtepi32_epi8(0xFFFF, __m512i(levels)));
   }
 
   // A shuffle reaches 128 bytes, which hold all lanes up to a step of 8, and half up to 16.

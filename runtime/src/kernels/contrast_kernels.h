@@ -47,7 +47,7 @@ void normalise_locally(const float* __restrict values, int width, int height,
   const std::ptrdiff_t stride = width;
   const int out_width = width - kContrastWindow + 1;
   for (int y = kContrastWindow; y <= height; ++y, values += stride, out += out_width) {
-    for (int x = 0; x < width; ++x) {
+    for_each_index<Isa>(width, [&](std::ptrdiff_t x) {
       float sum = 0;
       float squares = 0;
       for (int i = 0; i < kContrastWindow; ++i) {
@@ -56,9 +56,9 @@ void normalise_locally(const float* __restrict values, int width, int height,
       }
       scratch[x] = sum;
       scratch[stride + x] = squares;
-    }
+    });
     const float* middle = values + kContrastWindow / 2 * (stride + 1);
-    for (int x = 0; x < out_width; ++x) {
+    for_each_index<Isa>(out_width, [&](std::ptrdiff_t x) {
       float sum = 0;
       float squares = 0;
       for (int i = 0; i < kContrastWindow; ++i) {
@@ -68,7 +68,7 @@ void normalise_locally(const float* __restrict values, int width, int height,
       const float mean = sum * kPerArea;
       out[x] =
           (middle[x] - mean) / __builtin_sqrtf(squares * kPerArea - mean * mean + kNoiseVariance);
-    }
+    });
   }
 }
 
@@ -76,16 +76,18 @@ template <class Isa>
 void quantise(const float* values, int width, int height, float scale, std::uint8_t* out,
               int out_stride) {
   using Floats = typename Isa::Floats;
-  const auto level = [scale]<class T>(T value) {
-    return clamp<Isa>(value * scale + (kInputZeroPoint + 0.5F), T{}, T{} + kMaxActivation);
-  };
+  const auto level = [scale](auto value) { return value * scale + (kInputZeroPoint + 0.5F); };
   for (int y = 0; y < height; ++y, values += width, out += out_stride) {
-    int x = 0;
-    for (; x + Isa::kLanes <= width; x += Isa::kLanes) {
-      Isa::store_bytes(out + x, __builtin_convertvector(level(load<Isa, Floats>(values + x)),
-                                                        typename Isa::Ints));
+    if (width < Isa::kLanes) {
+      for (int x = 0; x < width; ++x) {
+        out[x] = static_cast<std::uint8_t>(clamp<Isa, float>(level(values[x]), 0, kMaxActivation));
+      }
+      continue;
     }
-    for (; x < width; ++x) out[x] = static_cast<std::uint8_t>(level(values[x]));
+    for (int next = 0; next < width; next += Isa::kLanes) {
+      const int x = clamp<Isa>(next, 0, width - Isa::kLanes);
+      Isa::store_bytes(out + x, level(load<Isa, Floats>(values + x)));
+    }
   }
 }
 

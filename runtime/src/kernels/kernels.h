@@ -73,6 +73,7 @@ struct Kernels {
   bool splits_groups;
 
   void (*run_layer)(const LayerJob& job);
+  void (*translate)(const Point* points, int count, Point by, Point* out);
   void (*reduce)(const ReduceJob& job);
   void (*average)(const AverageJob& job);
   void (*normalise)(float* values, int count);

@@ -7,6 +7,8 @@
 
 namespace freckle::kernels {
 
+inline constexpr int kShallowRows = 4;
+
 // Where each pixel of a tile reads and writes.
 template <class Isa, int Pixels>
 struct TilePixels {
@@ -14,21 +16,34 @@ struct TilePixels {
   int outputs[Pixels];
 };
 
+// Scales and stores the sums of one vector of channels.
 template <class Isa, bool ToBytes>
-void finish(const LayerJob& job, typename Isa::Ints sums, int channel, int output) {
+class Finisher {
+ public:
   using Floats = typename Isa::Floats;
-  const Floats values =
-      __builtin_convertvector(sums, Floats) * load<Isa, Floats>(job.scales + channel) +
-      load<Isa, Floats>(job.biases + channel);
-  if constexpr (ToBytes) {
-    // Truncation, because 32-bit NEON has no other rounding. The bias includes the half.
-    const Floats clamped = clamp<Isa>(values, Floats{}, Floats{} + kMaxActivation);
-    Isa::store_bytes(job.bytes + output + channel,
-                     __builtin_convertvector(clamped, typename Isa::Ints));
-  } else {
-    store<Isa>(job.floats + output + channel, values);
+
+  Finisher(const LayerJob& job, int channel)
+      : scales_(load<Isa, Floats>(job.scales + channel)),
+        biases_(load<Isa, Floats>(job.biases + channel)),
+        job_(job),
+        channel_(channel) {}
+
+  void operator()(typename Isa::Ints sums, std::ptrdiff_t output) const {
+    const Floats values = __builtin_convertvector(sums, Floats) * scales_ + biases_;
+    if constexpr (ToBytes) {
+      // Truncation, because 32-bit NEON has no other rounding. The bias includes the half.
+      Isa::store_bytes(job_.bytes + output + channel_, values);
+    } else {
+      store<Isa>(job_.floats + output + channel_, values);
+    }
   }
-}
+
+ private:
+  Floats scales_;
+  Floats biases_;
+  const LayerJob& job_;
+  int channel_;
+};
 
 template <class Isa, bool ToBytes, int Pixels, int Vectors>
 [[gnu::always_inline]] inline void run_tile(const LayerJob& job,
@@ -63,11 +78,10 @@ template <class Isa, bool ToBytes, int Pixels, int Vectors>
   } while (weights != end);
 
 #pragma GCC unroll 16
-  for (int p = 0; p < Pixels; ++p) {
+  for (int v = 0; v < Vectors; ++v) {
+    const Finisher<Isa, ToBytes> finish(job, channel + v * Isa::kLanes);
 #pragma GCC unroll 16
-    for (int v = 0; v < Vectors; ++v) {
-      finish<Isa, ToBytes>(job, sums[p][v], channel + v * Isa::kLanes, pixels.outputs[p]);
-    }
+    for (int p = 0; p < Pixels; ++p) finish(sums[p][v], pixels.outputs[p]);
   }
 }
 
@@ -99,10 +113,38 @@ void run_tiles(const LayerJob job) {
   }
 }
 
+// A first layer with a 4x4 kernel has so few products that tiling would cost more than they do.
+// Its weights fit in registers instead.
+template <class Isa, bool ToBytes>
+void run_shallow_layer(const LayerJob job) {
+  using Ints = typename Isa::Ints;
+  for (int channel = 0; channel < job.channels; channel += Isa::kLanes) {
+    Ints weights[kShallowRows];
+    __builtin_memcpy(weights, job.weights + channel * kShallowRows * kGroup, sizeof weights);
+    const Finisher<Isa, ToBytes> finish(job, channel);
+    for (std::ptrdiff_t y = 0; y < job.height; ++y) {
+      const std::uint8_t* input = job.input + y * job.stride * job.input_row_bytes;
+      std::ptrdiff_t output = y * job.output_row_values;
+#pragma GCC unroll 2
+      for (int x = 0; x < job.width; ++x) {
+        Ints sums{};
+        for (std::ptrdiff_t row = 0; row < kShallowRows; ++row) {
+          sums = Isa::dot(sums, Isa::broadcast(input + row * job.input_row_bytes), weights[row]);
+        }
+        finish(sums, output);
+        input += job.stride * job.input_pixel_bytes;
+        output += job.channels;
+      }
+    }
+  }
+}
+
 template <class Isa, bool ToBytes>
 void run_layer_to(const LayerJob& job) {
   const int pixels = job.height * job.width;
-  if (pixels == 1) {
+  if (job.kernel_rows == kShallowRows && job.groups_per_row == 1) {
+    run_shallow_layer<Isa, ToBytes>(job);
+  } else if (pixels == 1) {
     run_tiles<Isa, ToBytes, 1, 4>(job);
   } else if (pixels <= Isa::kTilePixels / 2) {
     run_tiles<Isa, ToBytes, Isa::kTilePixels / 2, Isa::kTileVectors>(job);

@@ -3,6 +3,7 @@
 
 #include <arm_neon.h>
 
+#include "freckle/model_spec.h"
 #include "kernels/vector.h"
 
 namespace freckle::kernels {
@@ -12,9 +13,11 @@ struct NeonVectors : Vectors<4> {
   static constexpr int kTilePixels = 4;
   static constexpr int kTileVectors = sizeof(void*) == 8 ? 4 : 2;  // 32 registers, or 16.
 
-  static void store_bytes(std::uint8_t* out, Ints values) {
-    const int16x4_t shorts = vmovn_s32(int32x4_t(values));
-    store<Isa>(out, vget_lane_u32(uint32x2_t(vmovn_s16(vcombine_s16(shorts, shorts))), 0));
+  static void store_bytes(std::uint8_t* out, Floats values) {
+    // The conversion makes NaN and negative numbers 0, and the narrowing saturates.
+    const uint16x4_t levels =
+        vmin_u16(vqmovn_u32(vcvtq_u32_f32(float32x4_t(values))), vdup_n_u16(kMaxActivation));
+    store<Isa>(out, vget_lane_u32(uint32x2_t(vmovn_u16(vcombine_u16(levels, levels))), 0));
   }
 
   class Strided {

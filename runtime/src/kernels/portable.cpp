@@ -22,8 +22,10 @@ struct Portable : kernels::Vectors<4> {
     return sums + (Ints(Words(pairs) << 16) >> 16) + (Ints(pairs) >> 16);
   }
 
-  static void store_bytes(std::uint8_t* out, Ints values) {
-    for (int lane = 0; lane < kLanes; ++lane) out[lane] = static_cast<std::uint8_t>(values[lane]);
+  static void store_bytes(std::uint8_t* out, Floats values) {
+    const Ints levels = __builtin_convertvector(
+        kernels::clamp<Portable>(values, Floats{}, Floats{} + kMaxActivation), Ints);
+    for (int lane = 0; lane < kLanes; ++lane) out[lane] = static_cast<std::uint8_t>(levels[lane]);
   }
 
   class Strided {

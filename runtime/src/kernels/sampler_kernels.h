@@ -6,6 +6,14 @@
 
 namespace freckle::kernels {
 
+template <class Isa>
+void translate(const Point* __restrict points, int count, Point by, Point* __restrict out) {
+  for_each_index<Isa>(count, [=](std::ptrdiff_t i) {
+    out[i].x = by.x + points[i].x;
+    out[i].y = by.y + points[i].y;
+  });
+}
+
 // Reads the luma of a vector of neighbouring cells.
 template <class Isa, bool Colour>
 class CellReader {
@@ -75,14 +83,35 @@ template <class Isa, bool NearEnd, class Reader>
   }
 }
 
-template <class Isa, bool Colour>
-void reduce_rows(const ReduceJob job) {
+// A new frame is in no cache, and a crop's rows are too short for the hardware to foresee.
+template <class Isa>
+[[gnu::always_inline]] inline void prefetch_row(const ReduceJob& job, int y) {
+  constexpr int kLine = 64;
+  const std::uint8_t* taps = job.first_tap + job.stride * job.cell_size * y;
+  const int step = job.cell_size * job.pixel_bytes;
+  if (y >= job.height || step > 2 * kLine) return;
+  for (int x = 0; x < job.width * step + kLine; x += kLine) {
+    __builtin_prefetch(taps + x);
+    __builtin_prefetch(taps + x + job.cell_size / 2 * job.stride);
+  }
+}
+
+// `GreyCell`, unless 0, is the cell size of a grey image: as a constant it removes every branch.
+template <class Isa, bool Colour, int GreyCell = 0>
+[[gnu::flatten]] void reduce_rows(ReduceJob job) {
+  if constexpr (GreyCell != 0) {
+    job.cell_size = GreyCell;
+    job.pixel_bytes = 1;
+  }
   const CellReader<Isa, Colour> reader(job);
   const std::ptrdiff_t row_reach =
       job.cell_size / 2 * job.stride +
       std::ptrdiff_t{job.width + Isa::kLanes + 1} * job.cell_size * job.pixel_bytes + kSlack;
+  constexpr int kRowsAhead = 16;
+  for (int y = 0; y < kRowsAhead; ++y) prefetch_row<Isa>(job, y);
   // Row y of cells completes row y - 3 of columns. The last row repeats, and is given no weight.
   for (int y = 0; y < job.height + 3; ++y) {
+    prefetch_row<Isa>(job, y + kRowsAhead);
     const std::uint8_t* taps =
         job.first_tap + job.stride * job.cell_size * (y < job.height ? y : job.height - 1);
     std::uint32_t* columns = job.columns + std::ptrdiff_t{y - 3} * job.columns_stride;
@@ -96,7 +125,17 @@ void reduce_rows(const ReduceJob job) {
 
 template <class Isa>
 void reduce(const ReduceJob& job) {
-  job.first_weight != 0 ? reduce_rows<Isa, true>(job) : reduce_rows<Isa, false>(job);
+  if (job.first_weight != 0) return reduce_rows<Isa, true>(job);
+  switch (job.pixel_bytes == 1 ? job.cell_size : 0) {
+    case 1:
+      return reduce_rows<Isa, false, 1>(job);
+    case 2:
+      return reduce_rows<Isa, false, 2>(job);
+    case 4:
+      return reduce_rows<Isa, false, 4>(job);
+    default:
+      return reduce_rows<Isa, false>(job);
+  }
 }
 
 // How much of cell `index` lies under an interval that starts `start` subcells into cell 0.

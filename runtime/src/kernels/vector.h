@@ -9,10 +9,11 @@
 //   kSplitsGroups               see Kernels
 //   broadcast(inputs)           four activations, ready for dot()
 //   dot(sums, inputs, weights)  adds four products to each lane
-//   store_bytes(out, ints)      one byte from each lane
+//   store_bytes(out, floats)    a byte for each lane, rounded down into 0..127; NaN gives 0
 //   Strided(step)(bytes)        lane i gets the four bytes at i x step; reads within kSlack of them
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace freckle::kernels {
@@ -47,6 +48,21 @@ template <class Isa, class T>
 T clamp(T value, T low, T high) {
   value = value > low ? value : low;
   return value < high ? value : high;
+}
+
+// Calls body(i) for every i below `count`, a vector at a time. The last vector overlaps the one
+// before, which spares a short row its slow scalar tail, so `body` must bear being repeated.
+template <class Isa, class Body>
+[[gnu::always_inline]] inline void for_each_index(int count, Body body) {
+  if (count < Isa::kLanes) {
+    for (int i = 0; i < count; ++i) body(i);
+    return;
+  }
+  for (std::ptrdiff_t next = 0; next < count; next += Isa::kLanes) {
+    const std::ptrdiff_t first = next < count - Isa::kLanes ? next : count - Isa::kLanes;
+#pragma GCC unroll 1
+    for (int lane = 0; lane < Isa::kLanes; ++lane) body(first + lane);
+  }
 }
 
 // For a step that no shuffle covers.
