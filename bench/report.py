@@ -1,9 +1,8 @@
-"""Builds and runs every benchmark on one core, prints Markdown tables, and draws the plot."""
+"""Runs every benchmark on one core, prints Markdown tables, and draws the plot."""
 
 import argparse
 import os
 import re
-import subprocess
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -120,13 +119,6 @@ def plot(results: Results, file: Path) -> None:
     figure.savefig(file, dpi=120)
 
 
-def build_preset(preset: str, folder: Path, *targets: str) -> None:
-    subprocess.run(["cmake", "-S", ROOT, "--preset", preset, "-B", folder], check=True,
-                   stdout=sys.stderr)
-    subprocess.run(["cmake", "--build", folder, "-j", str(os.cpu_count()), "--target", *targets],
-                   check=True, stdout=sys.stderr)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("video", nargs="?", default="demo",
@@ -134,8 +126,6 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, default=ROOT / "build/speed.png")
     options = parser.parse_args()
     build = ROOT / "build"
-    build_preset("default", build, "benchmarks")
-    build_preset("package", ROOT / "build-package", "freckle_app")
     headless = ROOT / "build-package/bin/freckle"
 
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})

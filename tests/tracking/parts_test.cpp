@@ -181,6 +181,31 @@ TEST(Roster, KeepsOnlyTheSurerOfTwoTracksOnOneFace) {
   EXPECT_EQ(roster.room(), 7);
 }
 
+TEST(Roster, LetsASureFaceCorrectADoubtfulTrackButNotASureOne) {
+  for (const float score : {0.7F, 0.99F}) {
+    Roster roster(1);
+    EXPECT_THAT(show(roster, {face_at({0, 30}, 50, score), face_at({0, 0})}), ElementsAre(1));
+    EXPECT_EQ(roster.tracks()[0].last().square.half_width(), score < 0.9 ? 100 : 50);
+  }
+}
+
+TEST(Roster, LooksFurtherForAFaceThatWasMovingWhenItVanished) {
+  Roster roster(8);
+  show(roster, {face_at({0, 0})});
+  show(roster, {face_at({40, 0})});
+  show(roster, {});
+  EXPECT_THAT(show(roster, {face_at({500, 0})}, 0.3F), ElementsAre(1));
+}
+
+TEST(Track, CountsHowLongItHasBeenUnlikely) {
+  Track track(1, face_at({}));
+  for (const auto& [score, seconds] : {std::pair{0.6F, 0.25F}, {0.8F, 0.5F}, {0.95F, 0.F}}) {
+    track.advance(0.25F);
+    track.see(face_at({}, 100, score));
+    EXPECT_EQ(track.doubted_seconds(), seconds);
+  }
+}
+
 TEST(Roster, StaysWithinItsLimitWhileStrangersPass) {
   Roster roster(1);
   for (int id = 1; id < 10; ++id) {

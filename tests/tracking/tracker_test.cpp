@@ -104,6 +104,24 @@ TEST(Tracker, DropsAFaceInTheFrameInWhichItGoes) {
   EXPECT_THAT(studio.show({at(160, -60)}), IsEmpty());
 }
 
+TEST(Tracker, DoesNotStickToAFalsePoseAfterACut) {
+  Studio studio;
+  for (const float half_width : {18.F, 30.F, 55.F, 85.F}) {
+    for (const float degrees : {-40.F, 0.F, 40.F}) {
+      for (const float y : {85.F, 120.F, 150.F}) {
+        studio.tracker.reset();
+        studio.show({at(150, 120, 40, -degrees)});
+        const Placement after = at(170, y, half_width, degrees);
+        studio.shoot({after});
+        for (int frame = 1; frame < 10; ++frame) studio.show(studio.frame);
+        const std::vector<Face> faces = studio.show(studio.frame);
+        EXPECT_TRUE(faces.size() == 1 && lies_on(faces[0], after))
+            << half_width << " wide, " << degrees << " degrees, at " << y;
+      }
+    }
+  }
+}
+
 TEST(Tracker, KeepsTheIdThroughABriefOcclusion) {
   Studio studio;
   ASSERT_TRUE(follows(studio.show({at(160)}), at(160)));
@@ -222,6 +240,16 @@ TEST(Tracker, BoundsTheWorkOfAFrameHoweverManyFalseProposalsThereAre) {
   for (int frame = 0; frame < 9; ++frame) EXPECT_LT(crops_for({at(70)}), 16);
   EXPECT_THAT(script.searches, ::testing::SizeIs(4));
   EXPECT_THAT(script.searches, ::testing::Each(::testing::Field(&Search::slices, 4)));
+}
+
+TEST(Tracker, IsNotKeptFromAFaceByFalseProposalsThatOutrankIt) {
+  Script script;
+  for (int i = 0; i < 12; ++i) script.proposals.push_back({at(300, 20 * i, 10), 1});
+  script.proposals.push_back({at(70), 0.6F});
+  Studio studio{scripted(script)};
+  studio.shoot({at(70)});
+  for (int frame = 0; frame < 30; ++frame) studio.show(studio.frame);
+  EXPECT_TRUE(follows(studio.show(studio.frame), at(70)));
 }
 
 // The built-in model, with the last output of its first stage cut off.

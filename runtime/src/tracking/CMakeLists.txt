@@ -1,1 +1,2 @@
-target_sources(freckle PRIVATE head_pose.cpp motion.cpp roster.cpp smoother.cpp track.cpp tracker.cpp)
+target_sources(freckle PRIVATE head_pose.cpp motion.cpp roster.cpp smoother.cpp spotter.cpp
+                               track.cpp tracker.cpp)

@@ -53,7 +53,14 @@ void Roster::lose_duplicates() {
 }
 
 void Roster::admit(const Sighting& sighting) {
-  if (room() == 0 || seen_at(sighting.square) != nullptr) return;
+  if (Track* seen = seen_at(sighting.square)) {
+    if (seen->in_doubt() && separation(sighting.square, seen->last().square) > kSamePose) {
+      *seen = Track(seen->id(), sighting);
+      lose_duplicates();
+    }
+    return;
+  }
+  if (room() == 0) return;
   if (Track* hidden = nearest_hidden(sighting.square)) {
     hidden->see(sighting);
     return;

@@ -19,7 +19,8 @@ class Roster {
   // Wherever two tracks have come to one face, the less confident is lost.
   void lose_duplicates();
 
-  // Gives a face its old track or a new one, unless it has one or there is no room.
+  // Gives a sure face its old track, or a new one if there is room. A doubtful track that has this
+  // face in another pose was stuck, and starts afresh.
   void admit(const Sighting& sighting);
 
   // The track that this frame has seen on the face in `square`, or null.

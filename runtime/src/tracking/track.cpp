@@ -15,7 +15,7 @@ Track::Track(int id, const Sighting& sighting)
       guide_(sighting.face.keypoints),
       motion_(sighting.square),
       smoother_(sighting.face.keypoints, sighting.square),
-      confidence_(sighting.face.score.value_or(1)) {}
+      confidence_(sighting.score()) {}
 
 void Track::advance(float interval) {
   interval_ = interval;
@@ -32,9 +32,9 @@ void Track::see(const Sighting& sighting) {
   seen_ = true;
   last_ = sighting;
   motion_.observe(sighting.square, interval_);
-  const float score = sighting.face.score.value_or(1);
+  const float score = sighting.score();
   confidence_ += interval_ / (interval_ + kConfidenceSeconds) * (score - confidence_);
-  doubted_seconds_ = score >= kConvincingScore ? 0 : doubted_seconds_ + interval_;
+  doubted_seconds_ = score >= kLikelyScore ? 0 : doubted_seconds_ + interval_;
 }
 
 void Track::rescale(Point scale) {

@@ -7,12 +7,22 @@
 
 namespace freckle {
 
-inline constexpr float kConvincingScore = 0.9F;
+// A video gives a false face thousands of chances, and a true one needs only one good frame. So a
+// new face must be surer than in a photograph. Once followed it may be less so, for a while.
+inline constexpr float kSureScore = 0.98F;
+inline constexpr float kLikelyScore = 0.9F;
+inline constexpr float kPossibleScore = 0.4F;
+
+// Squares further apart than this (see separation()) do not show a face in the same pose.
+inline constexpr float kSamePose = 0.35F;
 
 // A face in one frame.
 struct Sighting {
   Face face;
   Placement square;
+
+  // A model without a score is taken at its word.
+  [[nodiscard]] float score() const { return face.score.value_or(1); }
 };
 
 class Track {
@@ -39,6 +49,7 @@ class Track {
 
   [[nodiscard]] int id() const { return id_; }
   [[nodiscard]] bool seen() const { return seen_; }
+  [[nodiscard]] bool in_doubt() const { return seen_ && last_.score() < kSureScore; }
   [[nodiscard]] bool seen_last_frame() const { return seen_last_frame_; }
   [[nodiscard]] float unseen_seconds() const { return unseen_seconds_; }
   [[nodiscard]] const Sighting& last() const { return last_; }
@@ -50,7 +61,7 @@ class Track {
   // The score's recent average.
   [[nodiscard]] float confidence() const { return confidence_; }
 
-  // Since it last scored as high as kConvincingScore.
+  // Since it last scored as high as kLikelyScore.
   [[nodiscard]] float doubted_seconds() const { return doubted_seconds_; }
 
  private:

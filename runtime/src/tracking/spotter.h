@@ -1,0 +1,36 @@
+// Asks the model about one face in one frame, and judges the answer. It remembers nothing.
+#pragma once
+
+#include <optional>
+
+#include "cascade.h"
+#include "tracking/track.h"
+
+namespace freckle {
+
+// Faces narrower than this, in pixels, are neither sought nor followed.
+inline constexpr float kNarrowestFace = 16;
+
+class Spotter {
+ public:
+  explicit Spotter(const Model& model) : cascade_(model) {}
+
+  // These two run the first stage alone, and are empty if no face is there.
+  std::optional<Sighting> follow(const ImageView& frame, const Track& track);
+  std::optional<Sighting> confirm(const ImageView& frame, const Placement& proposal);
+
+  // The later stages, in crops placed by `guide`.
+  Sighting refine(const ImageView& frame, const Sighting& rough, const Shape& guide);
+
+  [[nodiscard]] bool has_score() const { return cascade_.spec().has_score(); }
+  void set_profiler(Profiler* profiler) { cascade_.set_profiler(profiler); }
+
+ private:
+  [[nodiscard]] Sighting sighting_of(const Face& face) const {
+    return {face, cascade_.square_of(face.keypoints)};
+  }
+
+  Cascade cascade_;
+};
+
+}  // namespace freckle
