@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string_view>
 
 #include "adapters/image_buffer.h"
 #include "cameras/waiting.h"
@@ -11,6 +12,16 @@ namespace {
 
 constexpr double kSilenceLimit = 15;  // Seconds.
 constexpr double kUnknownFrameRate = 30;
+
+// The length in the header, or 0. One that FFmpeg works out from the file's size proves nothing.
+double promised_seconds(const AVFormatContext& input, const AVStream& video) {
+  if (std::string_view(input.iformat->name) == "avi") {
+    constexpr std::int64_t kWrittenToAPipe = 1 << 30;
+    return video.nb_frames < kWrittenToAPipe ? av_q2d(video.time_base) * video.nb_frames : 0;
+  }
+  const bool is_stated = input.duration_estimation_method == AVFMT_DURATION_FROM_STREAM;
+  return is_stated ? static_cast<double>(input.duration) / AV_TIME_BASE : 0;
+}
 
 }  // namespace
 
@@ -91,10 +102,8 @@ void Demuxer::check_complete() const {
     if (is_live()) throw Unavailable(explain(status));
     throw Error("the video is cut short or damaged (" + explain(status) + ")");
   }
-  // Headers round their lengths, and one that was guessed from the file's size proves nothing.
-  const double promised = static_cast<double>(input_->duration) / AV_TIME_BASE;
-  if (input_->duration_estimation_method == AVFMT_DURATION_FROM_STREAM && reached_ > 0 &&
-      reached_ < 0.98 * promised - 1) {
+  const double promised = promised_seconds(*input_, *video_);
+  if (reached_ > 0 && reached_ < 0.98 * promised - 1) {  // Headers round their lengths.
     throw Error("the video is cut short: it ends after " + std::to_string(std::lround(reached_)) +
                 " of its " + std::to_string(std::lround(promised)) + " seconds");
   }
