@@ -33,6 +33,7 @@ Demuxer::Demuxer(const std::string& url, const SourceOptions& options)
   if (index < 0) throw Error("it has no video");
   video_ = input_->streams[index];
   const AVCodecParameters& codec = *video_->codecpar;
+  if (codec.codec_id == AV_CODEC_ID_ANSI) throw Error("not a video, but text");  // FFmpeg draws it.
   if (codec.width > 0) adapters::check_size(codec.width, codec.height);
 }
 

@@ -108,6 +108,7 @@ TEST_F(Video, IsWholeThoughItsHeaderWasNeverFinished) {
 TEST_F(Video, SaysWhyItCannotBeRead) {
   EXPECT_THAT(error_reading(folder / "no.mp4"), HasSubstr("no.mp4: No such file"));
   EXPECT_THAT(error_reading(folder.write("text.mp4", "words")), HasSubstr("text.mp4: not a video"));
+  EXPECT_THAT(error_reading(folder.write("a.txt", std::string(999, 'a'))), HasSubstr("but text"));
   EXPECT_THAT(error_reading(ffmpeg("-f lavfi -i sine=d=0.1", "a.wav")), HasSubstr("has no video"));
 }
 
