@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <string_view>
 
+#include "bounded_json.h"
 #include "freckle/error.h"
 
 namespace freckle {
@@ -71,9 +72,9 @@ void check_version(const Json& metadata) {
 }
 
 TensorView parse_tensor(const Json& entry, std::span<const std::byte> data) {
-  const auto [begin, end] = entry.at("data_offsets").get<std::array<std::uint64_t, 2>>();
-  if (begin > end) throw_corrupt("a tensor's offsets are impossible");
-  if (end > data.size()) throw_truncated();
+  const auto [begin, end] = entry.at("data_offsets").get<std::array<int, 2>>();
+  if (begin < 0 || begin > end) throw_corrupt("a tensor's offsets are impossible");
+  if (end > std::ssize(data)) throw_truncated();
   return {entry.at("dtype").get<std::string>(), entry.at("shape").get<std::vector<std::int64_t>>(),
           data.subspan(begin, end - begin)};
 }
@@ -141,7 +142,7 @@ std::vector<std::byte> write_model_file(const ModelFile& file, std::size_t max_b
 ModelFile parse_model_file(std::span<const std::byte> bytes, std::size_t max_bytes) try {
   check_size(bytes.size(), max_bytes);
   const std::string_view text = header_text(bytes);
-  const Json header = Json::parse(text);
+  const Json header = parse_bounded_json(text);
   check_version(header.at("__metadata__"));
   ModelFile file;
   std::size_t tensor_bytes = 0;

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "bounded_json.h"
 #include "freckle/error.h"
 #include "freckle/model_spec.h"
 #include "model_file.h"
@@ -80,16 +81,6 @@ NetworkSpec get_network(const ModelFile& file, const std::string& name, const Js
   return network;
 }
 
-// No number in a description is large, and converting a huge one to int would be undefined.
-Json parse_description(const std::string& text) {
-  return Json::parse(text, [](int /*depth*/, Json::parse_event_t /*event*/, const Json& value) {
-    if (value.is_number() && std::abs(value.get<double>()) > 1e9) {
-      throw Error("the model is oversized: its description has a number above 10^9");
-    }
-    return true;
-  });
-}
-
 }  // namespace
 
 std::vector<std::byte> serialize_model(const ModelSpec& spec) {
@@ -117,7 +108,7 @@ std::vector<std::byte> serialize_model(const ModelSpec& spec) {
 
 ModelSpec parse_model(std::span<const std::byte> bytes) try {
   ModelFile file = parse_model_file(bytes);
-  const Json model = parse_description(file.metadata["model"]);
+  const Json model = parse_bounded_json(file.metadata["model"]);
   ModelSpec spec{file.metadata["name"], file.metadata["recipe"], file.metadata["credits"]};
   model.at("mean_shape").get_to(spec.mean_shape);
   model.at("accept_score").get_to(spec.accept_score);
