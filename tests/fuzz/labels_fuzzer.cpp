@@ -1,0 +1,20 @@
+// Gives the same text to every label reader. Only freckle::Error may come of bad text.
+#include <cstddef>
+#include <string_view>
+
+#include "freckle/error.h"
+#include "trainer/data/labels.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  const auto attempt = [&](auto parse) {
+    try {
+      parse(std::string_view(data, size), "fuzzed");
+    } catch (const freckle::Error&) {
+      // A refusal is a right answer.
+    }
+  };
+  attempt(freckle::train::parse_csv_labels);
+  attempt(freckle::train::parse_pts_labels);
+  attempt(freckle::train::parse_xml_labels);
+  return 0;
+}
