@@ -46,6 +46,10 @@ if(FRECKLE_APP OR FRECKLE_TRAINER)
   add_subdirectory(cameras)
 endif()
 
+if(FRECKLE_APP)
+  add_subdirectory(app)
+endif()
+
 if(FRECKLE_TRAINER)
   add_subdirectory(trainer)
 endif()

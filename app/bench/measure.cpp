@@ -1,0 +1,219 @@
+#include "app/bench/measure.h"
+
+#include <algorithm>
+#include <fstream>
+#include <utility>
+
+#include "app/commands/track_frame.h"
+#include "app/desktop/desktop.h"
+#include "app/outputs/json_lines.h"
+#include "app/support/image_copy.h"
+#include "app/support/signals.h"
+#include "cameras/open.h"
+
+namespace freckle::app {
+namespace {
+
+constexpr double kPacedRate = 30;
+constexpr std::size_t kMaxClipBytes = 48 << 20;
+constexpr int kBackToBackRounds = 20;
+constexpr double kBackToBackSeconds = 3;  // Slow models and machines do fewer rounds.
+constexpr int kFramesPerSearch = 5;
+
+// The value in a line such as "name : value". Empty where there is no /proc.
+std::string proc_field(const char* file, std::string_view name) {
+  std::ifstream in(file);
+  for (std::string line; std::getline(in, line);) {
+    const std::size_t value = line.find_first_not_of(" \t:", name.size());
+    if (line.starts_with(name) && value != std::string::npos) return line.substr(value);
+  }
+  return "";
+}
+
+std::string cpu_name() {
+  for (const char* field : {"Model", "model name"}) {  // The first is a Raspberry Pi's.
+    if (std::string name = proc_field("/proc/cpuinfo", field); !name.empty()) return name;
+  }
+  return "unknown";
+}
+
+template <class Work>
+double seconds_for(Work work) {
+  const double start = steady_seconds();
+  work();
+  return steady_seconds() - start;
+}
+
+// Sums each step's time within a frame.
+class StepProfiler : public Profiler {
+ public:
+  void start() {
+    marks_.clear();
+    start_ = steady_seconds();
+  }
+
+  // It runs inside the timed call, so it only takes a note.
+  void finished(std::string_view step) override { marks_.emplace_back(step, steady_seconds()); }
+
+  void add_to(Timings& timings) const {
+    std::vector<Mark> sums;
+    double last = start_;
+    for (const auto& [step, time] : marks_) {
+      auto sum = std::ranges::find(sums, step, &Mark::first);
+      if (sum == sums.end()) sum = sums.emplace(sum, step, 0);
+      sum->second += time - std::exchange(last, time);
+    }
+    for (const auto& [step, seconds] : sums) timings.add_step(step, seconds);
+  }
+
+ private:
+  using Mark = std::pair<std::string_view, double>;
+
+  std::vector<Mark> marks_;
+  double start_ = 0;
+};
+
+class Bench {
+ public:
+  explicit Bench(const BenchSettings& settings)
+      : frames_(settings.frames),
+        start_(steady_seconds()),
+        model_(settings.tracking.model.load()),
+        tracker_(model_, settings.tracking.tracker, finder_for(model_)) {
+    report_ = {.startup_ms = 1e3 * (steady_seconds() - start_)};
+    report_.cpu = cpu_name();
+    report_.kernel = name_of(model_.kernel_path());
+    report_.model = model_.spec().name;
+    tracker_.set_profiler(&profiler_);
+  }
+
+  Measurements run(cameras::Source& source) {
+    report_.source = source.info().name;
+    track_paced(source);
+    if (clip_.empty()) throw Error(report_.source + " gave no frames to time");
+    note_memory();
+    Pacer pacer;
+    search(report_.paced, std::max(1, frames_ / kFramesPerSearch),
+           [&](int frame) { pacer.wait_until(frame / kPacedRate); });
+    track_back_to_back();
+    search(report_.back_to_back, 2 * frames_, [](int /*frame*/) {});
+    return report_;
+  }
+
+ private:
+  // A frame counts as tracked when it begins and ends with a face.
+  void track(const cameras::Frame& frame, Timings& timings) {
+    const bool had_face = !result_.faces.empty();
+    profiler_.start();
+    track_frame(tracker_, frame, result_);
+    if (!had_face || result_.faces.empty()) return;
+    timings.tracked_frame.microseconds.push_back(1e6 * result_.track_seconds);
+    profiler_.add_to(timings);
+    timings.add_step("JSON line", seconds_for([&] { format_json_line(result_, line_); }));
+  }
+
+  void track_paced(cameras::Source& source) {
+    Timings& timings = report_.paced;
+    Pacer pacer;
+    result_.colour = [&] { return source.colour(); };
+    for (int count = 0; count < frames_ && !stop_flag(); ++count) {
+      const double start = steady_seconds();
+      if (!source.info().is_live) pacer.wait_until(count / kPacedRate);
+      const std::optional<cameras::Frame> frame = source.read();
+      if (!frame) break;
+      timings.add_step("capture wait", steady_seconds() - start - frame->decode_seconds);
+      timings.add_step("decode", frame->decode_seconds);
+      track(*frame, timings);
+      if (const auto seconds = result_.capture_to_result_seconds) {
+        timings.capture_to_result.microseconds.push_back(1e6 * *seconds);
+      }
+      if (!result_.faces.empty()) {
+        timings.add_step("drawing", seconds_for([&] { draw_unseen(result_); }));
+      }
+      if (count == 0) note_first_frame();
+      keep(frame->image);
+    }
+  }
+
+  void note_first_frame() {
+    report_.startup_ms += 1e3 * result_.track_seconds;
+    report_.width = result_.width;
+    report_.height = result_.height;
+  }
+
+  // The clip starts with the first face, if one comes.
+  void keep(const ImageView& image) {
+    if (!result_.faces.empty() && !std::exchange(clip_has_face_, true)) clip_.clear();
+    if (clip_bytes() >= kMaxClipBytes) return;
+    clip_.push_back(copy_of(image));
+    most_clip_bytes_ = std::max(most_clip_bytes_, clip_bytes());
+  }
+
+  [[nodiscard]] std::size_t clip_bytes() const {
+    std::size_t bytes = 0;
+    for (const adapters::ImageBuffer& image : clip_) bytes += image.pixels.size();
+    return bytes;
+  }
+
+  // Without the clip, which only the benchmark needs.
+  void note_memory() {
+    const std::string kibibytes = proc_field("/proc/self/status", "VmHWM");
+    if (kibibytes.empty()) return;
+    report_.peak_memory_mb =
+        (1024 * std::stod(kibibytes) - static_cast<double>(most_clip_bytes_)) / 1e6;
+  }
+
+  // The clip plays forwards and backwards, so that the face never jumps.
+  [[nodiscard]] cameras::Frame clip_frame(int number) const {
+    const int last = static_cast<int>(clip_.size()) - 1;
+    const int place = last - std::abs(number % std::max(1, 2 * last) - last);
+    return {clip_[place].view(), number / kPacedRate};
+  }
+
+  template <class Step>
+  void repeat(int most, Step step) {
+    const double end = steady_seconds() + kBackToBackSeconds * std::max(1, frames_ / 150);
+    for (int i = 0; i < most && (i < 2 || steady_seconds() < end) && !stop_flag(); ++i) step(i);
+  }
+
+  void track_back_to_back() {
+    tracker_.reset();
+    result_.faces = {};
+    repeat(kBackToBackRounds * frames_, [&](int i) { track(clip_frame(i), report_.back_to_back); });
+  }
+
+  // A tracker that knows of no face searches the whole frame.
+  template <class Wait>
+  void search(Timings& timings, int count, Wait wait) {
+    repeat(count, [&](int i) {
+      wait(i);
+      tracker_.reset();
+      profiler_.start();
+      track_frame(tracker_, clip_frame(i), result_);
+      timings.search_frame.microseconds.push_back(1e6 * result_.track_seconds);
+    });
+  }
+
+  int frames_;
+  double start_;
+  Model model_;
+  Tracker tracker_;
+  StepProfiler profiler_;
+  Result result_;
+  std::string line_;
+  std::vector<adapters::ImageBuffer> clip_;
+  bool clip_has_face_ = false;
+  std::size_t most_clip_bytes_ = 0;
+  Measurements report_;
+};
+
+}  // namespace
+
+Measurements measure(const BenchSettings& settings) {
+  Bench bench(settings);
+  cameras::SourceOptions options = settings.tracking.source_options;
+  options.loop = true;
+  return bench.run(*cameras::open_source(settings.tracking.source, options));
+}
+
+}  // namespace freckle::app

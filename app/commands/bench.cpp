@@ -1,0 +1,20 @@
+// `freckle bench`: how fast this machine tracks.
+#include "app/bench/report.h"
+#include "app/commands/commands.h"
+#include "app/support/messages.h"
+#include "app/support/output_file.h"
+#include "app/support/signals.h"
+
+namespace freckle::app {
+
+int run_bench(const BenchSettings& settings) {
+  const Measurements measurements = measure(settings);
+  if (stop_flag()) return 1;
+  if (measurements.back_to_back.tracked_frame.microseconds.empty()) {
+    say("no face was tracked in " + measurements.source + ", so only the search was timed");
+  }
+  print(settings.json ? as_json(measurements) : as_table(measurements));
+  return 0;
+}
+
+}  // namespace freckle::app

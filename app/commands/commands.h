@@ -1,0 +1,55 @@
+// The subcommands, and what the command line tells each. They throw Error, or return the exit
+// status.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/commands/model_choice.h"
+#include "cameras/source.h"
+#include "freckle/predictor.h"
+#include "freckle/tracker.h"
+
+namespace freckle::app {
+
+// What `track` and `bench` both need.
+struct TrackingSettings {
+  std::string source;
+  cameras::SourceOptions source_options;
+  ModelChoice model;
+  TrackerOptions tracker;
+};
+
+struct TrackSettings {
+  TrackingSettings tracking;
+  std::vector<std::string> files;
+  bool no_window = false;
+  std::optional<std::string> serve;
+  std::vector<std::string> osc;
+  std::vector<std::string> opentrack;
+  std::int64_t frames = 0;  // 0 is no limit.
+};
+
+struct PredictSettings {
+  std::vector<std::string> images;
+  ModelChoice model;
+  PredictorOptions predictor;
+  float field_of_view = TrackerOptions().field_of_view;
+  bool whole_image = false;
+  std::vector<std::string> files;
+};
+
+struct BenchSettings {
+  TrackingSettings tracking{.source = "demo"};
+  int frames = 150;
+  bool json = false;
+};
+
+int run_track(TrackSettings settings);
+int run_predict(PredictSettings settings);
+int run_bench(const BenchSettings& settings);
+int run_info(const ModelChoice& choice, bool recipe);
+int run_cameras();
+
+}  // namespace freckle::app

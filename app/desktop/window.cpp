@@ -1,0 +1,131 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+#include <opencv2/highgui.hpp>
+
+#ifndef __APPLE__
+#include <xcb/xcb.h>
+#endif
+
+#include "app/desktop/desktop.h"
+#include "app/desktop/paint.h"
+#include "app/support/clock.h"
+#include "app/support/messages.h"
+#include "app/support/owned.h"
+#include "app/support/signals.h"
+#include "freckle/error.h"
+
+namespace freckle::app {
+namespace {
+
+constexpr const char* kName = "freckle";
+constexpr int kEscape = 27;
+constexpr double kNewsSeconds = 2;
+
+std::string unused_snapshot_name() {
+  for (int number = 1;; ++number) {
+    std::string name = fmt::format("freckle-{:03}.png", number);
+    if (!std::filesystem::exists(std::filesystem::symlink_status(name))) return name;
+  }
+}
+
+class Window : public Output {
+ public:
+  Window(cameras::SourceInfo source, bool& smooth) : source_(std::move(source)), smooth_(smooth) {}
+  ~Window() override { cv::destroyAllWindows(); }
+
+  void write(const Result& result) override {
+    const bool is_first = frame_.empty();
+    paint_frame(result, source_.is_camera, frame_);
+    if (is_first) open();
+    latency_.record(result);
+    do {
+      show(result);
+      take_key(paused_ ? 50 : 1);
+    } while (paused_ && !stop_flag());
+  }
+
+  void idle() override {
+    if (!frame_.empty()) take_key(1);
+  }
+
+ private:
+  void open() {
+    cv::namedWindow(kName, cv::WINDOW_NORMAL | cv::WINDOW_KEEPRATIO | cv::WINDOW_GUI_NORMAL);
+    cv::setWindowTitle(kName, "freckle: " + source_.name);
+    const double fit = std::min({1.0, 1280.0 / frame_.cols, 800.0 / frame_.rows});
+    cv::resizeWindow(kName, cvRound(fit * frame_.cols), cvRound(fit * frame_.rows));
+  }
+
+  [[nodiscard]] std::string caption() const {
+    if (steady_seconds() < news_until_) return news_;
+    return fmt::format("space: {}    s: smoothing is {}    p: snapshot    q: quit",
+                       paused_ ? "resume" : "pause", smooth_ ? "on" : "off");
+  }
+
+  void show(const Result& result) {
+    Overlay overlay;
+    latency_.add_to(overlay, result);
+    add_caption(overlay, result, caption());
+    frame_.copyTo(shown_);
+    paint(overlay, shown_);
+    cv::imshow(kName, shown_);
+  }
+
+  void take_key(int wait_milliseconds) {
+    const int key = std::tolower(cv::waitKey(wait_milliseconds));
+    if (key == ' ') paused_ = !paused_;
+    if (key == 's') smooth_ = !smooth_;
+    if (key == 'p') save_snapshot();
+    if (key == 'q' || key == kEscape || was_closed()) stop_flag() = true;
+  }
+
+  // Not all of OpenCV's back ends can tell, and those never call the window visible.
+  bool was_closed() {
+    const bool is_visible = cv::getWindowProperty(kName, cv::WND_PROP_VISIBLE) >= 1;
+    was_visible_ = was_visible_ || is_visible;
+    return was_visible_ && !is_visible;
+  }
+
+  // One that fails is no reason to end a recording.
+  void save_snapshot() {
+    try {
+      const std::string name = unused_snapshot_name();
+      save_picture(frame_, name);
+      news_ = "saved " + name;
+    } catch (const std::runtime_error& error) {
+      news_ = error.what();
+    }
+    news_until_ = steady_seconds() + kNewsSeconds;
+    say(news_);
+  }
+
+  cameras::SourceInfo source_;
+  bool& smooth_;
+  LatencyGraph latency_;
+  cv::Mat frame_;  // With its faces.
+  cv::Mat shown_;  // With the graph and the caption too.
+  bool paused_ = false;
+  bool was_visible_ = false;
+  std::string news_;
+  double news_until_ = 0;
+};
+
+}  // namespace
+
+std::string why_no_window() {
+#ifndef __APPLE__
+  // OpenCV aborts if $DISPLAY names a server that has gone, as it often does under tmux or ssh.
+  const Owned<xcb_connection_t, xcb_disconnect> display(xcb_connect(nullptr, nullptr));
+  if (xcb_connection_has_error(display.get()) != 0) return "there is no display";
+#endif
+  return "";
+}
+
+std::unique_ptr<Output> open_window(const cameras::SourceInfo& source, bool& smooth) {
+  return std::make_unique<Window>(source, smooth);
+}
+
+}  // namespace freckle::app

@@ -1,0 +1,81 @@
+#include "app/outputs/web/access.h"
+
+#include <arpa/inet.h>
+#include <fmt/core.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include <array>
+#include <random>
+#include <utility>
+
+#include "freckle/error.h"
+
+namespace freckle::app {
+namespace {
+
+bool is_numeric(const std::string& host) {
+  in6_addr unused{};
+  return inet_pton(AF_INET, host.c_str(), &unused) == 1 ||
+         inet_pton(AF_INET6, host.c_str(), &unused) == 1;
+}
+
+bool is_loopback(const std::string& host) {
+  return is_numeric(host) && (host.starts_with("127.") || host == "::1");
+}
+
+bool same_name(const std::string& a, const std::string& b) {
+  return strcasecmp(a.c_str(), b.c_str()) == 0;
+}
+
+std::string first_label(const std::string& name) { return name.substr(0, name.find('.')); }
+
+std::string machine_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+std::string random_token() {
+  std::random_device random("/dev/urandom");
+  return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
+}
+
+}  // namespace
+
+Access::Access(std::string named_host, Address bound)
+    : named_host_(std::move(named_host)),
+      bound_(std::move(bound)),
+      token_(is_loopback(bound_.host) ? "" : random_token()) {}
+
+std::string Access::url() const {
+  const bool is_everywhere = bound_.host == "0.0.0.0" || bound_.host == "::";
+  const Address address{is_everywhere ? machine_name() : bound_.host, bound_.port};
+  return fmt::format("http://{}/{}{}", address.text(), token_.empty() ? "" : "?token=", token_);
+}
+
+bool Access::allows_host(std::string_view header) const {
+  std::string host;
+  try {
+    host = parse_address(header, 0).host;  // Any port will do: an SSH tunnel may change it.
+  } catch (const Error&) {
+    return false;
+  }
+  // parse_address() takes a missing host for loopback.
+  if (header.find(host) == std::string_view::npos) return false;
+  if (is_loopback(host) || same_name(host, "localhost") || same_name(host, named_host_))
+    return true;
+  // Behind a token, the machine may go by any address, and by its name in any local domain.
+  return !token_.empty() &&
+         (is_numeric(host) || same_name(first_label(host), first_label(machine_name())));
+}
+
+bool Access::allows_token(std::string_view token) const {
+  if (token_.empty()) return true;
+  if (token.size() != token_.size()) return false;
+  int difference = 0;  // No early exit, whose timing would give the token away.
+  for (std::size_t i = 0; i < token.size(); ++i) difference |= token[i] ^ token_[i];
+  return difference == 0;
+}
+
+}  // namespace freckle::app

@@ -1,0 +1,31 @@
+// Who may see the web preview. It shows a camera, so the answer is: as few as possible.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "app/support/network.h"
+
+namespace freckle::app {
+
+class Access {
+ public:
+  // `named_host` is what the user asked to listen on, and `bound` the numeric address that it gave.
+  Access(std::string named_host, Address bound);
+
+  // What to open in a browser. It holds the token, if one is needed.
+  [[nodiscard]] std::string url() const;
+
+  // Any web site can point a name of its own at this server (DNS rebinding), and the browser would
+  // then let it read the frames. That name shows in the Host header.
+  [[nodiscard]] bool allows_host(std::string_view header) const;
+
+  [[nodiscard]] bool allows_token(std::string_view token) const;
+
+ private:
+  std::string named_host_;
+  Address bound_;
+  std::string token_;  // Empty on loopback.
+};
+
+}  // namespace freckle::app

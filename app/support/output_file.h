@@ -1,0 +1,36 @@
+// A file that only ever holds whole lines or pictures, however the program ends.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "cameras/descriptor.h"
+#include "freckle/error.h"
+
+namespace freckle::app {
+
+// The reader has gone, as `head` does. That needs no message.
+class ClosedPipe : public Error {
+ public:
+  using Error::Error;
+};
+
+class OutputFile {
+ public:
+  // "-" is standard output.
+  explicit OutputFile(const std::string& path);
+
+  // Unbuffered, so that a reader has each frame at once. If the disk fills, it takes back the part
+  // of `bytes` that was written, and throws Error.
+  void write(std::string_view bytes);
+
+ private:
+  [[noreturn]] void fail(int error) const;
+
+  std::string name_;
+  cameras::Descriptor file_;
+};
+
+inline void print(std::string_view lines) { OutputFile("-").write(lines); }
+
+}  // namespace freckle::app
