@@ -4,29 +4,20 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <fstream>
 #include <functional>
 
 #include "cascade.h"
-#include "freckle/error.h"
 #include "freckle/predictor.h"
 #include "model_file.h"
 #include "tests/runtime/kernel_paths.h"
+#include "tests/support/errors.h"
 #include "tests/support/random_model.h"
+#include "tests/support/scratch_folder.h"
 
 namespace freckle::testing {
 namespace {
 
 using ::testing::HasSubstr;
-
-std::string error_of(const std::function<void()>& action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
-}
 
 std::string parse_error(std::span<const std::byte> bytes) {
   return error_of([&] { parse_model(bytes); });
@@ -71,13 +62,24 @@ TEST(ModelFile, SaysThatItIsTooNew) {
 }
 
 TEST(ModelFile, NamesAnOversizedOrMissingFileWithoutReadingIt) {
-  const auto file = std::filesystem::path(::testing::TempDir()) / "oversized.frk";
-  std::ofstream(file).close();
+  const ScratchFolder folder;
+  const auto file = folder.write("oversized.frk", "");
   std::filesystem::resize_file(file, kMaxModelBytes + 1);
   EXPECT_THAT(error_of([&] { read_model(file); }),
               HasSubstr("oversized.frk: the model is oversized"));
   std::filesystem::remove(file);
   EXPECT_THAT(error_of([&] { read_model(file); }), HasSubstr("oversized.frk: No such file"));
+}
+
+// Never remake this file: it stands for the models that users have stored.
+TEST(ModelFile, OfVersion1StillGivesItsKeypoints) {
+  const Model model = Model::load(FRECKLE_SOURCE_DIR "/tests/runtime/version1.frk");
+  EXPECT_EQ(model.spec().finder->face_width, 8);
+  const Face face = Predictor(model).predict(random_image(96, 96).view(), Placement::whole(96, 96));
+  EXPECT_NEAR(face.keypoints[kRightEyeCenter].x, 26.864, 0.01);
+  EXPECT_NEAR(face.keypoints[kNoseTip].y, 56.493, 0.01);
+  EXPECT_NEAR(face.expected_error->at(kLeftEyeCenter), 1.503, 0.01);
+  EXPECT_NEAR(*face.score, 0.49798, 0.0001);
 }
 
 TEST(Model, RefusesPartsThatDoNotFit) {

@@ -99,7 +99,8 @@ BinaryRbm::BinaryRbm(const LayerShape& shape, int gibbs_steps, Random random, Pr
     : Rbm(shape, Activation::kLogistic, 1, normal_weights(shape, random), precision),
       gibbs_steps_(gibbs_steps) {}
 
-// Equations 4 to 6. The last reconstruction is left as probabilities, which lowers the noise.
+// Equations 4 to 6. CD-1 leaves its reconstruction as probabilities, which lowers the noise. A longer
+// chain is there to lower the bias, so it samples every step.
 float BinaryRbm::contrastive_divergence(const Matrix& data, Random& random, Optimiser* optimiser) {
   hidden_given(data, data_hidden_);
   model_hidden_ = data_hidden_;
@@ -110,7 +111,7 @@ float BinaryRbm::contrastive_divergence(const Matrix& data, Random& random, Opti
     activate(Activation::kLogistic, model_visible_);  // Equation 3.
     if (step == 1) cost = (model_visible_ - data).square().mean();
     if (optimiser == nullptr) return cost;
-    if (step < gibbs_steps_) sample_bernoulli(model_visible_, random);
+    if (gibbs_steps_ > 1) sample_bernoulli(model_visible_, random);
     hidden_given(model_visible_, model_hidden_);
   }
 
