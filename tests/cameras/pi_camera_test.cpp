@@ -22,7 +22,7 @@ class PiCamera : public testing::Test, public Listener {
                                     folder / "rpicam-vid");
     ::setenv("PATH", folder.path().c_str(), 1);
   }
-  ~PiCamera() override { ::setenv("PATH", path.c_str(), 1); }
+  void TearDown() override { ::setenv("PATH", path.c_str(), 1); }
 
   std::string path = std::getenv("PATH");
   ScratchFolder folder;
