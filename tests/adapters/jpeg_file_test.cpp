@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "adapters/image_file.h"
+#include "adapters/jpeg_encoder.h"
 #include "tests/support/errors.h"
-#include "tests/support/jpeg_encoder.h"
 #include "tests/support/pixels.h"
 #include "tests/support/scratch_folder.h"
 

@@ -3,10 +3,10 @@
 
 #include <map>
 
+#include "adapters/jpeg_encoder.h"
 #include "cameras/linux/v4l2_format.h"
 #include "cameras/linux/v4l2_node.h"
 #include "tests/support/errors.h"
-#include "tests/support/jpeg_encoder.h"
 #include "tests/support/pixels.h"
 
 namespace freckle::cameras {
@@ -70,7 +70,7 @@ TEST(V4l2Decoder, ReadsPaddedRowsInPlaceAndSkipsAShortFrame) {
 
 TEST(V4l2Decoder, ReadsMjpegWithoutHuffmanTablesAndSkipsATornFrame) {
   const std::array<std::uint8_t, 3> red{0, 0, 255};
-  std::string jpeg = encode_jpeg({red.data(), 1, 1, 3, PixelFormat::kBgr}, JCS_EXT_BGR);
+  std::string jpeg = adapters::encode_jpeg({red.data(), 1, 1, 3, PixelFormat::kBgr}, JCS_EXT_BGR);
   const std::size_t tables = jpeg.find("\xFF\xC4");
   jpeg.erase(tables, jpeg.find("\xFF\xDA") - tables);
   const std::vector<std::uint8_t> bytes(jpeg.begin(), jpeg.end());

@@ -1,4 +1,4 @@
-// Makes JPEG files for tests. Link JPEG::JPEG.
+// Encodes JPEG in memory, for the web preview and for tests. Link JPEG::JPEG.
 #pragma once
 
 #include <cstdio>
@@ -9,10 +9,11 @@
 
 #include "freckle/image.h"
 
-namespace freckle {
+namespace freckle::adapters {
 
 // `space` says what the bytes of `image` mean: JCS_GRAYSCALE, JCS_EXT_BGR, or JCS_CMYK for four.
-inline std::string encode_jpeg(const ImageView& image, J_COLOR_SPACE space = JCS_GRAYSCALE) {
+inline std::string encode_jpeg(const ImageView& image, J_COLOR_SPACE space = JCS_GRAYSCALE,
+                               int quality = 100) {
   jpeg_error_mgr errors{};
   jpeg_compress_struct jpeg{.err = jpeg_std_error(&errors)};
   jpeg_create_compress(&jpeg);
@@ -24,7 +25,7 @@ inline std::string encode_jpeg(const ImageView& image, J_COLOR_SPACE space = JCS
   jpeg.input_components = bytes_per_pixel(image.format);
   jpeg.in_color_space = space;
   jpeg_set_defaults(&jpeg);
-  jpeg_set_quality(&jpeg, 100, TRUE);
+  jpeg_set_quality(&jpeg, quality, TRUE);
   jpeg_start_compress(&jpeg, TRUE);
   for (int y = 0; y < image.height; ++y) {
     auto* row = const_cast<std::uint8_t*>(image.row(y));
@@ -37,4 +38,4 @@ inline std::string encode_jpeg(const ImageView& image, J_COLOR_SPACE space = JCS
   return file;
 }
 
-}  // namespace freckle
+}  // namespace freckle::adapters
