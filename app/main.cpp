@@ -1,6 +1,8 @@
 // The command line of `freckle`.
 #include <CLI/CLI.hpp>
+#include <climits>
 #include <csignal>
+#include <cstdio>
 
 #include "app/commands/commands.h"
 #include "app/support/messages.h"
@@ -39,12 +41,15 @@ void add_tracking_options(CLI::App& command, TrackingSettings& settings) {
   source.on_notice = say;
   command.add_option("SOURCE", settings.source,
                      "A camera (0, /dev/video0, pi), video file, URL, - for Y4M, or demo");
+  const auto read_size = [&](const std::string& text) {
+    char extra = 0;
+    if (std::sscanf(text.c_str(), "%6d%*1[xX]%6d%c", &source.width, &source.height, &extra) != 2) {
+      throw CLI::ValidationError("--size", "write it as 1280x720");
+    }
+  };
   command
-      .add_option_function<std::pair<int, int>>(
-          "--size", [&](auto size) { std::tie(source.width, source.height) = size; },
-          "The size to ask of a camera or the demo (640x480)")
-      ->delimiter('x')
-      ->type_size(1, 2)
+      .add_option_function<std::string>("--size", read_size,
+                                        "The size to ask of a camera or the demo (640x480)")
       ->option_text("WxH");
   command.add_option("--fps", source.frame_rate, "The frame rate to ask of them (30)")
       ->option_text("RATE");

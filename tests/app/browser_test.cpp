@@ -1,0 +1,48 @@
+// The web page in headless Chromium.
+#include <gmock/gmock.h>
+
+#include <opencv2/imgcodecs.hpp>
+
+#include "app/outputs/web/preview.h"
+#include "tests/app/dots.h"
+#include "tests/app/made_up.h"
+#include "tests/app/program.h"
+
+namespace freckle::app {
+namespace {
+
+using ::testing::HasSubstr;
+
+class Browser : public InShell {
+ protected:
+  // Leaves the page's markup in out(), and returns a screenshot.
+  cv::Mat visit(const cameras::SourceInfo& source) {
+    std::signal(SIGPIPE, SIG_IGN);  // As the program does.
+    WebPreview preview("0", source);
+    const std::jthread camera([&](const std::stop_token& stop) {
+      const std::vector faces = {full_face(1, {190, 130})};
+      for (; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds(30))) {
+        preview.write(result_with(faces));
+      }
+    });
+    const std::string command =
+        "timeout 120 chromium --headless --disable-gpu --disable-quic --no-first-run "
+        "--disable-background-networking --disable-component-update --disable-sync "
+        "--host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' --user-data-dir=profile "
+        "--window-size=800,600 --virtual-time-budget=500 --dump-dom --screenshot=page.png ";
+    // Chromium will not start its sandbox as root.
+    EXPECT_EQ(run(command + (geteuid() == 0 ? "--no-sandbox " : "") + preview.url()), 0) << err();
+    return cv::imread(folder / "page.png");
+  }
+};
+
+TEST_F(Browser, ShowsTheOverlayAndKeepsTheSourcesNameAsText) {
+  EXPECT_GT(green_right_of_red(visit({.name = "<i>clip</i>.mp4"})), 50);
+  EXPECT_THAT(out(), HasSubstr(">&lt;i&gt;clip&lt;/i&gt;.mp4</span>"));
+  EXPECT_THAT(out(), HasSubstr(">live</span>"));
+}
+
+TEST_F(Browser, MirrorsACamera) { EXPECT_LT(green_right_of_red(visit({.is_camera = true})), -50); }
+
+}  // namespace
+}  // namespace freckle::app

@@ -1,0 +1,135 @@
+// What only the full build has: annotated video and pictures, and the window.
+#include "app/desktop/desktop.h"
+
+#include <gmock/gmock.h>
+
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/videoio.hpp>
+
+#include "app/desktop/paint.h"
+#include "tests/app/dots.h"
+#include "tests/app/made_up.h"
+#include "tests/app/program.h"
+
+namespace freckle::app {
+namespace {
+
+using ::testing::HasSubstr;
+
+int frames_in(const std::filesystem::path& video) {
+  cv::VideoCapture reader(video, cv::CAP_FFMPEG);
+  int count = 0;
+  while (reader.grab()) ++count;
+  return count;
+}
+
+TEST(Paint, MirrorsThePictureWithItsOverlay) {
+  const std::vector faces = {full_face()};
+  cv::Mat canvas;
+  paint_frame(result_with(faces), false, canvas);
+  EXPECT_GT(green_right_of_red(canvas), 30);
+  paint_frame(result_with(faces), true, canvas);
+  EXPECT_LT(green_right_of_red(canvas), -30);
+}
+
+TEST(Paint, CopesWithFacesPartlyOrFarOutsideTheFrame) {
+  const std::vector faces = {full_face(1, {0, 230}), full_face(2, {1e9, -1e9})};
+  cv::Mat canvas;
+  paint_frame(result_with(faces), false, canvas);
+  const Point eye = faces[0].keypoints[kLeftEyeCenter];
+  EXPECT_GT(canvas.at<cv::Vec3b>(cvRound(eye.y), cvRound(eye.x))[1], 200);
+}
+
+TEST(Video, KeepsEveryFrameWhenTheSizeChanges) {
+  const ScratchFolder folder;
+  const auto video = open_video(folder / "a 100%: é.mp4", 30);
+  Result result = result_with({});
+  video->write(result);
+  result.colour = [image = result.colour()] {
+    return ImageView{image.data, 101, 75, image.stride, image.format};
+  };
+  video->write(result);
+  video->finish();
+  EXPECT_EQ(frames_in(folder / "a 100%: é.mp4"), 2);
+}
+
+using Desktop = InShell;
+
+TEST_F(Desktop, WritesAnnotatedVideoAndPictures) {
+  ASSERT_EQ(run("freckle track demo --frames 5 --out a.mp4 --out a.avi --out last.png"), 0)
+      << err();
+  EXPECT_EQ(frames_in(folder / "a.mp4"), 5);
+  EXPECT_EQ(frames_in(folder / "a.avi"), 5);
+  EXPECT_GT(green_right_of_red(cv::imread(folder / "last.png")), 20);
+  ASSERT_EQ(
+      run("freckle predict '" FRECKLE_SOURCE_DIR "/cameras/demo/eileen_collins.jpg' -o b.png"), 0);
+  EXPECT_GT(green_right_of_red(cv::imread(folder / "b.png")), 10);
+}
+
+TEST_F(Desktop, CtrlCLeavesAVideoThatPlays) {
+  Process program = start("exec freckle track demo --serve 0 --out a.mp4 --out a.jsonl");
+  ASSERT_TRUE(eventually([&] { return line_count("a.jsonl") > 3; })) << err();
+  program.send(SIGINT);
+  EXPECT_EQ(program.wait(), -SIGINT);
+  EXPECT_EQ(frames_in(folder / "a.mp4"), line_count("a.jsonl"));
+}
+
+TEST_F(Desktop, AVideoThatWasNotWhollySavedIsAnError) {
+  EXPECT_EQ(run("ulimit -f 16; freckle track demo --frames 30 --out a.avi"), 1);
+  EXPECT_THAT(err(), HasSubstr("of 30 frames were saved"));
+}
+
+class Window : public InShell {
+ protected:
+  void SetUp() override {
+    ASSERT_TRUE(eventually([&] { return folder.read("display").ends_with('\n'); }));
+    display_ = "export DISPLAY=:" + split(folder.read("display"), '\n')[0] + "; ";
+  }
+
+  Process open(const std::string& arguments) {
+    return start(display_ + "exec freckle track " + arguments);
+  }
+
+  // With no window manager, keys go to the window under the pointer.
+  void press(const std::string& key) {
+    ASSERT_EQ(Process(display_ + "xdotool mousemove 150 150 key " + key, folder.path()).wait(), 0);
+  }
+
+ private:
+  Process server_{"exec Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 800x600x24 >display",
+                  folder.path()};
+  std::string display_;
+};
+
+TEST_F(Window, PausesTakesSnapshotsAndQuits) {
+  folder.write("freckle-001.png", "an earlier one");
+  Process program = open("demo --fps 10 --size 400x300 --out a.jsonl");
+  ASSERT_TRUE(eventually([&] { return line_count("a.jsonl") > 3; })) << err();
+  const auto take_snapshot = [&](const std::string& name) {
+    press("p");
+    EXPECT_TRUE(eventually([&] { return err().find("saved " + name) != std::string::npos; }));
+    return folder.read(name);
+  };
+
+  press("space");
+  const std::string paused = take_snapshot("freckle-002.png");
+  EXPECT_TRUE(take_snapshot("freckle-003.png") == paused);
+  EXPECT_GT(green_right_of_red(cv::imread(folder / "freckle-002.png")), 10);
+  EXPECT_EQ(folder.read("freckle-001.png"), "an earlier one");
+
+  const std::size_t lines = line_count("a.jsonl");
+  press("s space");
+  ASSERT_TRUE(eventually([&] { return line_count("a.jsonl") > lines + 1; }));
+  press("q");
+  EXPECT_EQ(program.wait(), 0);
+  const auto tracked = json_lines(folder.read("a.jsonl"));
+  EXPECT_LT(tracked.size(), 100);
+
+  // The s key took effect with the first frame after the pause.
+  ASSERT_EQ(run("freckle track demo --fps 10 --size 400x300 --out -"), 0);
+  EXPECT_EQ(json_lines(out()).at(lines - 1), tracked.at(lines - 1));
+  EXPECT_NE(json_lines(out()).at(lines), tracked.at(lines));
+}
+
+}  // namespace
+}  // namespace freckle::app

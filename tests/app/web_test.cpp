@@ -1,0 +1,137 @@
+// The web preview's guards, and viewers that misbehave.
+#include <gmock/gmock.h>
+
+#include <list>
+
+#include "adapters/jpeg.h"
+#include "app/outputs/web/access.h"
+#include "app/outputs/web/preview.h"
+#include "tests/app/loopback.h"
+#include "tests/app/made_up.h"
+#include "tests/app/program.h"
+#include "tests/support/errors.h"
+
+namespace freckle::app {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+using ::testing::StartsWith;
+
+std::string query_of(const std::string& url) { return url.substr(url.find('?')); }
+
+TEST(Access, OnLoopbackAllowsOnlyLoopbackNames) {
+  const Access access("127.0.0.1", {"127.0.0.1", 8080});
+  EXPECT_EQ(access.url(), "http://127.0.0.1:8080/");
+  for (const char* host : {"127.0.0.1:8080", "LocalHost:9", "[::1]:8080", "localhost"}) {
+    EXPECT_TRUE(access.allows_host(host)) << host;
+  }
+  for (const char* host : {"", "80", ":80", "[]", "example.test", "localhost.example.test",
+                           "127.0.0.1.example.test", "192.0.2.1", "localhost:x"}) {
+    EXPECT_FALSE(access.allows_host(host)) << host;
+  }
+}
+
+TEST(Access, ElsewhereNeedsAFreshTokenAndStillChecksTheHost) {
+  const Access access("192.0.2.1", {"192.0.2.1", 8080});
+  const std::string token = query_of(access.url()).substr(std::string("?token=").size());
+  EXPECT_EQ(token.size(), 32);
+  EXPECT_TRUE(access.allows_token(token));
+  EXPECT_FALSE(access.allows_token(""));
+  EXPECT_FALSE(access.allows_token(token.substr(0, 31)));
+  EXPECT_FALSE(access.allows_token("x" + token.substr(1)));
+  EXPECT_NE(Access("192.0.2.1", {"192.0.2.1", 8080}).url(), access.url());
+  EXPECT_TRUE(access.allows_host("192.0.2.1:8080"));
+  EXPECT_FALSE(access.allows_host("example.test:8080"));
+}
+
+TEST(WebServer, ServesThePageOnLoopbackAndNothingElse) {
+  const WebServer server(parse_address("0", 1), "the page");
+  EXPECT_THAT(server.url(), StartsWith("http://127.0.0.1:"));
+  EXPECT_EQ(HttpRequest(server.url(), "/").body(), "the page");
+  EXPECT_THAT(HttpRequest(server.url(), "/").response(), HasSubstr("frame-ancestors 'none'"));
+  EXPECT_EQ(HttpRequest(server.url(), "/../page.html").status(), 404);
+}
+
+TEST(WebServer, RefusesAForeignOrMissingHost) {
+  const WebServer server({"127.0.0.1", 0}, "the page");
+  for (const char* target : {"/", "/frame"}) {
+    EXPECT_EQ(HttpRequest(server.url(), target, "Host: example.test\r\n").status(), 403);
+    EXPECT_EQ(HttpRequest(server.url(), target, "").status(), 403);
+  }
+  EXPECT_FALSE(server.is_frame_wanted());
+}
+
+TEST(WebServer, OffLoopbackRefusesEverythingWithoutTheToken) {
+  const WebServer server({"0.0.0.0", 0}, "the page");
+  for (const char* target : {"/", "/frame", "/frame?token=", "/frame?token=0123", "/?&&="}) {
+    EXPECT_EQ(HttpRequest(server.url(), target).status(), 403) << target;
+  }
+  EXPECT_EQ(HttpRequest(server.url(), "/" + query_of(server.url())).body(), "the page");
+}
+
+TEST(WebServer, SaysWhenThePortIsTaken) {
+  const WebServer first({"127.0.0.1", 0}, "");
+  const int port = std::stoi(first.url().substr(first.url().rfind(':') + 1));
+  EXPECT_THAT(error_of([&] {
+                WebServer({"127.0.0.1", port}, "");
+              }),
+              HasSubstr("choose another with --serve"));
+}
+
+TEST(WebServer, AStalledOrDeadViewerHoldsUpNobody) {
+  std::signal(SIGPIPE, SIG_IGN);  // As the program does.
+  WebServer server({"127.0.0.1", 0}, "");
+  const auto publish = [&](const std::string& frame) {
+    ASSERT_TRUE(eventually([&] { return server.is_frame_wanted(); }));
+    server.publish([frame] { return frame; });
+  };
+  // It never reads a frame that is more than the sockets hold.
+  const HttpRequest stalled(server.url(), "/frame");
+  publish(std::string(32 << 20, 'x'));
+  ASSERT_TRUE(eventually([&] { return stalled.is_answered(); }));
+  EXPECT_FALSE(server.is_frame_wanted());
+
+  { const HttpRequest dead(server.url(), "/frame"); }
+  HttpRequest healthy(server.url(), "/frame");
+  while (!healthy.is_answered()) server.publish([] { return "newest"; });
+  EXPECT_EQ(healthy.body(), "newest");
+}
+
+TEST(WebServer, KeepsOnlySoManyWaitingWhileNoFrameComes) {
+  const WebServer server({"127.0.0.1", 0}, "");
+  HttpRequest oldest(server.url(), "/frame");
+  ASSERT_TRUE(eventually([&] { return server.is_frame_wanted(); }));
+  std::list<HttpRequest> others;
+  for (int i = 0; i < 40; ++i) others.emplace_back(server.url(), "/frame");
+  EXPECT_EQ(oldest.status(), 503);
+}
+
+TEST(WebPreview, SendsEachPictureWithItsOverlay) {
+  WebPreview preview("0", {.name = "<b>\xff", .is_camera = true});
+  const std::vector faces = {full_face()};
+  HttpRequest viewer(preview.url(), "/frame");
+  while (!viewer.is_answered()) preview.write(result_with(faces));
+
+  const std::string body = viewer.body();
+  const auto frame = nlohmann::json::parse(body.substr(0, body.find('\n')));
+  EXPECT_EQ(frame["source"], "<b>\uFFFD");
+  EXPECT_EQ(frame["mirrored"], true);
+  EXPECT_NEAR(frame["dots"][0]["centre"][0], 319 - faces[0].keypoints[0].x, 0.01);
+  const std::vector<std::uint8_t> jpeg(body.begin() + body.find('\n') + 1, body.end());
+  adapters::ImageBuffer picture;
+  adapters::decode_jpeg(jpeg, PixelFormat::kGrey, picture);
+  EXPECT_EQ(picture.width, 320);
+  EXPECT_NEAR(picture.pixels[0], 60, 1);
+}
+
+TEST(WebPreview, ConvertsNoColoursWithoutAViewerAndLoadsNothingFromOutside) {
+  WebPreview preview("0", {});
+  EXPECT_NO_THROW(preview.write({.colour = []() -> ImageView { throw Error("converted"); }}));
+  const std::string page = HttpRequest(preview.url(), "/").body();
+  EXPECT_THAT(page, HasSubstr("<canvas"));
+  EXPECT_THAT(page, Not(HasSubstr("://")));
+}
+
+}  // namespace
+}  // namespace freckle::app
