@@ -9,7 +9,7 @@ import itertools
 import time
 from typing import Callable, NamedTuple
 
-import torch
+import torch  # type: ignore[import]
 from torch import nn
 
 

@@ -114,7 +114,8 @@ void run_tiles(const LayerJob job) {
 }
 
 // A first layer with a 4x4 kernel has so few products that tiling would cost more than they do.
-// Its weights fit in registers instead.
+// Its weights fit in registers instead. Each pixel is one long chain, which only the cores with
+// wide vectors look far enough ahead to overlap.
 template <class Isa, bool ToBytes>
 void run_shallow_layer(const LayerJob job) {
   using Ints = typename Isa::Ints;
@@ -142,7 +143,7 @@ void run_shallow_layer(const LayerJob job) {
 template <class Isa, bool ToBytes>
 void run_layer_to(const LayerJob& job) {
   const int pixels = job.height * job.width;
-  if (job.kernel_rows == kShallowRows && job.groups_per_row == 1) {
+  if (Isa::kLanes >= 8 && job.kernel_rows == kShallowRows && job.groups_per_row == 1) {
     run_shallow_layer<Isa, ToBytes>(job);
   } else if (pixels == 1) {
     run_tiles<Isa, ToBytes, 1, 4>(job);
