@@ -79,5 +79,7 @@ build_everything() {
 
 # run_tests BUILD_FOLDER [CTEST_OPTION...]
 run_tests() {
-  ctest --output-on-failure --no-tests=error --parallel "$jobs" --timeout 900 --test-dir "$@"
+  # Tests share the cores, where OpenMP threads that spin would starve each other.
+  OMP_WAIT_POLICY=passive \
+    ctest --output-on-failure --no-tests=error --parallel "$jobs" --timeout 900 --test-dir "$@"
 }
