@@ -115,7 +115,6 @@ class Bench {
   void track_paced(cameras::Source& source) {
     Timings& timings = report_.paced;
     Pacer pacer;
-    result_.colour = [&] { return source.colour(); };
     for (int count = 0; count < frames_ && !stop_flag(); ++count) {
       const double start = steady_seconds();
       if (!source.info().is_live) pacer.wait_until(count / kPacedRate);
@@ -127,12 +126,17 @@ class Bench {
       if (const auto seconds = result_.capture_to_result_seconds) {
         timings.capture_to_result.microseconds.push_back(1e6 * *seconds);
       }
-      if (!result_.faces.empty()) {
-        timings.add_step("drawing", seconds_for([&] { draw_unseen(result_); }));
-      }
+      if (!result_.faces.empty()) draw(source, timings);
       if (count == 0) note_first_frame();
       keep(frame->image);
     }
+  }
+
+  void draw(cameras::Source& source, Timings& timings) {
+    ImageView colour;
+    timings.add_step("colour", seconds_for([&] { colour = source.colour(); }));
+    result_.colour = [colour] { return colour; };
+    timings.add_step("drawing", seconds_for([&] { draw_unseen(result_); }));
   }
 
   void note_first_frame() {

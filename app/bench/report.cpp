@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "app/support/text.h"
 
@@ -34,10 +35,11 @@ std::string histogram(const Series& series) {
     most = std::max(most, ++counts[static_cast<int>(2 * std::log2(std::max(1.0, time)))]);
   }
   std::string text = fmt::format("\n  {}s, by microseconds\n", series.name);
-  for (int bin = counts.begin()->first; bin <= counts.rbegin()->first; ++bin) {
-    const std::string bar((kLongestBar * counts[bin] + most - 1) / most, '#');
+  for (int next = counts.begin()->first; const auto& [bin, count] : counts) {
+    if (bin != std::exchange(next, bin + 1)) text += "         ...\n";
+    const std::string bar((kLongestBar * count + most - 1) / most, '#');
     text += fmt::format("  {:>7.0f} to {:<7.0f}{:>5} {}\n", std::exp2(bin / 2.0),
-                        std::exp2((bin + 1) / 2.0), counts[bin], bar);
+                        std::exp2((bin + 1) / 2.0), count, bar);
   }
   return text;
 }

@@ -23,9 +23,6 @@ std::unique_ptr<Output> open_video(const std::string& path, double /*frame_rate*
 std::unique_ptr<Output> open_picture(const std::string& path) { refuse(path); }
 
 // The browser does the painting.
-void draw_unseen(const Result& result) {
-  result.colour();
-  overlay_of(result, false);
-}
+void draw_unseen(const Result& result) { overlay_of(result, false); }
 
 }  // namespace freckle::app

@@ -59,7 +59,7 @@ class FaceSketch {
     const Point up = eyes - 0.5F * (points_[kMouthLeftCorner] + points_[kMouthRightCorner]);
     size_ = std::max(outer_eye_distance(points_), 1.2F * length(up));
     forehead_ = eyes + 0.7F * up;
-    radius_ = std::max(1.2F, 0.026F * size_);
+    radius_ = std::max(1.8F, 0.026F * size_);
   }
 
   void add_keypoints(Overlay& overlay) const {

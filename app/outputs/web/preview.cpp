@@ -5,15 +5,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
 #include <utility>
-// After <cstdio>, which it needs and does not include.
-#include <jpeglib.h>
 
+#include "adapters/jpeg_encoder.h"
 #include "app/outputs/web/page.h"
 #include "app/support/image_copy.h"
-#include "app/support/owned.h"
 #include "app/support/text.h"
 
 namespace freckle::app {
@@ -21,30 +17,6 @@ namespace {
 
 constexpr int kDefaultPort = 8080;
 constexpr int kJpegQuality = 80;
-
-std::string encode_jpeg(const ImageView& bgr) {
-  jpeg_error_mgr errors{};
-  jpeg_compress_struct encoder{.err = jpeg_std_error(&errors)};
-  jpeg_create_compress(&encoder);
-  unsigned char* bytes = nullptr;
-  unsigned long size = 0;
-  jpeg_mem_dest(&encoder, &bytes, &size);
-  encoder.image_width = bgr.width;
-  encoder.image_height = bgr.height;
-  encoder.input_components = 3;
-  encoder.in_color_space = JCS_EXT_BGR;
-  jpeg_set_defaults(&encoder);
-  jpeg_set_quality(&encoder, kJpegQuality, TRUE);
-  jpeg_start_compress(&encoder, TRUE);
-  for (int y = 0; y < bgr.height; ++y) {
-    auto* row = const_cast<JSAMPLE*>(bgr.row(y));
-    jpeg_write_scanlines(&encoder, &row, 1);
-  }
-  jpeg_finish_compress(&encoder);
-  jpeg_destroy_compress(&encoder);
-  const Owned<unsigned char, std::free> owner(bytes);
-  return {reinterpret_cast<const char*>(bytes), size};
-}
 
 std::string to_json(Point point) { return fmt::format("[{:.2f},{:.2f}]", point.x, point.y); }
 
@@ -103,7 +75,8 @@ void WebPreview::write(const Result& result) {
   Overlay overlay = overlay_of(result, source_.is_camera);
   latency_.add_to(overlay, result);
   server_.publish([this, overlay = std::move(overlay), picture = copy_of(result.colour())] {
-    return header_line(source_, overlay) + encode_jpeg(picture.view());
+    return header_line(source_, overlay) +
+           adapters::encode_jpeg(picture.view(), JCS_EXT_BGR, kJpegQuality);
   });
 }
 
