@@ -1,6 +1,8 @@
 #include "app/desktop/paint.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 
@@ -56,11 +58,17 @@ void paint_one(const Stroke& stroke, cv::Mat& canvas) {
         });
 }
 
+// cv::circle would make a small one a diamond.
 void paint_one(const Dot& dot, cv::Mat& canvas) {
-  blend(canvas, {dot.centre}, dot.radius, dot.colour, [&](cv::Mat& image, const auto& points) {
-    // Its smooth edge adds half a pixel.
-    cv::circle(image, points[0], cvRound(kSteps * std::max(0.5F, dot.radius - 0.5F)),
-               bgr(dot.colour), cv::FILLED, cv::LINE_AA, kFractionBits);
+  constexpr int kCorners = 16;
+  std::vector<Point> rim(kCorners);
+  for (int i = 0; i < kCorners; ++i) {
+    const float angle = 2 * std::numbers::pi_v<float> * i / kCorners;
+    // The smooth edge adds half a pixel.
+    rim[i] = dot.centre + (dot.radius - 0.5F) * Point{std::cos(angle), std::sin(angle)};
+  }
+  blend(canvas, rim, 0, dot.colour, [&](cv::Mat& image, const auto& points) {
+    cv::fillConvexPoly(image, points, bgr(dot.colour), cv::LINE_AA, kFractionBits);
   });
 }
 

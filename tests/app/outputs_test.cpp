@@ -94,7 +94,7 @@ std::vector<std::string> csv_rows(CsvColumns columns, const std::vector<Face>& f
   const auto csv = open_file(folder / "faces.CSV", columns);
   csv->write(result_with(faces));
   csv->write(result_with({}));
-  const auto rows = split(folder.read("faces.CSV"), '\n');
+  auto rows = split(folder.read("faces.CSV"), '\n');
   for (const std::string& row : rows) {
     EXPECT_EQ(std::ranges::count(row, ','), std::ranges::count(rows[0], ',')) << row;
   }
