@@ -17,6 +17,7 @@ class Job(NamedTuple):
     network: nn.Module
     optimiser: torch.optim.Optimizer
     batch: int
+    side: int
     outputs: int
 
 
@@ -28,19 +29,21 @@ def small_dbn3() -> Job:
     network = nn.Sequential(*layers, nn.Linear(4000, 30))
     optimiser = torch.optim.SGD(
         network.parameters(), lr=1e-4, momentum=0.7, nesterov=True, fused=True)
-    return Job(network, optimiser, batch=100, outputs=30)
+    return Job(network, optimiser, batch=100, side=32, outputs=30)
 
 
 def convolutional_stage() -> Job:
     """The layers of the default model's face stage."""
     layers: list[nn.Module] = []
     for inputs, outputs, kernel, stride in [
-            (1, 16, 4, 2), (16, 32, 3, 2), (32, 32, 3, 1), (32, 64, 3, 2)]:
-        layers += [nn.Conv2d(inputs, outputs, kernel, stride, padding=1), nn.ReLU(inplace=True)]
-    network = nn.Sequential(
-        *layers, nn.Flatten(), nn.Linear(1024, 128), nn.ReLU(inplace=True), nn.Linear(128, 46))
+            (1, 16, 4, 2), (16, 32, 3, 2), (32, 48, 3, 2), (48, 48, 3, 1), (48, 64, 3, 2)]:
+        layers += [nn.Conv2d(inputs, outputs, kernel, stride, padding=1, bias=False),
+                   nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)]
+    network = nn.Sequential(*layers, nn.Flatten(), nn.Linear(576, 96, bias=False),
+                            nn.BatchNorm1d(96), nn.ReLU(inplace=True), nn.Linear(96, 46))
     network.to(memory_format=torch.channels_last)
-    return Job(network, torch.optim.AdamW(network.parameters(), fused=True), batch=64, outputs=46)
+    optimiser = torch.optim.AdamW(network.parameters(), fused=True)
+    return Job(network, optimiser, batch=64, side=40, outputs=46)
 
 
 def faces_a_second(make_job: Callable[[], Job], bf16: bool, compiled: bool,
@@ -48,7 +51,7 @@ def faces_a_second(make_job: Callable[[], Job], bf16: bool, compiled: bool,
     job = make_job()
     if compiled:
         job.network.compile()
-    faces = torch.randn(job.batch, 1, 32, 32).to(memory_format=torch.channels_last)
+    faces = torch.randn(job.batch, 1, job.side, job.side).to(memory_format=torch.channels_last)
     targets = torch.randn(job.batch, job.outputs)
 
     def step() -> None:
@@ -78,7 +81,7 @@ def main() -> None:
     print(f"| PyTorch {torch.__version__}, {options.threads} threads: faces a second"
           " | float32 | float32, compiled | bf16 | bf16, compiled |\n" + "|---" * 5 + "|")
     for name, job in [("Small DBN-3, batch 100", small_dbn3),
-                      ("Convolutional stage, batch 64", convolutional_stage)]:
+                      ("Face stage, batch 64", convolutional_stage)]:
         rates = [faces_a_second(job, bf16, compiled, options.seconds)
                  for bf16, compiled in itertools.product([False, True], repeat=2)]
         print(f"| {name} |" + "".join(f" {rate:,.0f} |" for rate in rates))

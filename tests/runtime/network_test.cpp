@@ -86,6 +86,7 @@ FRECKLE_ON_EVERY_PATH(Int8Network);
 TEST_P(Int8Network, GivesTheIntegersOfAPlainConvolution) {
   const std::vector<std::pair<Extent, std::vector<LayerShape>>> cases = {
       {{16, 16, 1}, {{1, 16, 4, 2, 1}, {16, 32, 3, 2, 1}, {32, 48, 3, 2, 1}, {48, 46, 2}}},
+      {{20, 20, 1}, {{1, 32, 4, 2, 1}, {32, 48, 3, 2, 1}, {48, 64, 3, 2, 1}, {64, 46, 3}}},
       {{13, 23, 1}, {{1, 7, 5, 2}, {7, 20, 3}, {20, 5, 1}}},
       {{9, 9, 1}, {{1, 100, 9}, {100, 130, 1}, {130, 30, 1}}},
       {{5, 5, 1}, {{1, 3, 3, 1, 1}, {3, 1, 3, 1, 1}}}};

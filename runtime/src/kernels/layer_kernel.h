@@ -8,6 +8,7 @@
 namespace freckle::kernels {
 
 inline constexpr int kShallowRows = 4;
+inline constexpr int kOddTile = 5;  // Pixels. It wastes less on outputs of 3x3 and 5x5.
 
 // Where each pixel of a tile reads and writes.
 template <class Isa, int Pixels>
@@ -140,17 +141,31 @@ void run_shallow_layer(const LayerJob job) {
   }
 }
 
+// With 32 registers, an odd number of vectors goes in threes, so that none is left to go alone.
+template <class Isa, bool ToBytes, int Pixels>
+void run_tiles_of(const LayerJob& job) {
+  if constexpr (Isa::kLanes == kChannelBlock) {
+    if (job.channels % (6 * Isa::kLanes) == 3 * Isa::kLanes) {
+      return run_tiles<Isa, ToBytes, Pixels, 3>(job);
+    }
+  }
+  run_tiles<Isa, ToBytes, Pixels, Isa::kTileVectors>(job);
+}
+
 template <class Isa, bool ToBytes>
 void run_layer_to(const LayerJob& job) {
   const int pixels = job.height * job.width;
+  const auto padded = [=](int tile) { return (pixels + tile - 1) / tile * tile; };
   if (Isa::kLanes >= 8 && job.kernel_rows == kShallowRows && job.groups_per_row == 1) {
     run_shallow_layer<Isa, ToBytes>(job);
   } else if (pixels == 1) {
     run_tiles<Isa, ToBytes, 1, 4>(job);
   } else if (pixels <= Isa::kTilePixels / 2) {
-    run_tiles<Isa, ToBytes, Isa::kTilePixels / 2, Isa::kTileVectors>(job);
+    run_tiles_of<Isa, ToBytes, Isa::kTilePixels / 2>(job);
+  } else if (padded(kOddTile) < 0.95 * padded(Isa::kTilePixels)) {
+    run_tiles_of<Isa, ToBytes, kOddTile>(job);
   } else {
-    run_tiles<Isa, ToBytes, Isa::kTilePixels, Isa::kTileVectors>(job);
+    run_tiles_of<Isa, ToBytes, Isa::kTilePixels>(job);
   }
 }
 
