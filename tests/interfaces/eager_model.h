@@ -8,7 +8,8 @@ namespace freckle::testing {
 inline ModelSpec eager_model() {
   ModelSpec spec = random_cascade();
   spec.finder->threshold = 0.01F;
-  spec.accept_score = 0.01F;
+  StageSpec& face = spec.stages.front();
+  face.network.layers.back().biases[face.layout.score_index()] = 10;
   return spec;
 }
 
