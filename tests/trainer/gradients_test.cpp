@@ -86,7 +86,8 @@ void expect_net_gradients(NetOptions options) {
 }
 
 TEST(Backpropagation, MatchesFiniteDifferencesWithDropoutAndGains) {
-  expect_net_gradients({.keep_input = 0.8F, .keep_hidden = 0.5F, .first_gain = 3, .output_gain = 2});
+  expect_net_gradients(
+      {.keep_input = 0.8F, .keep_hidden = 0.5F, .first_gain = 3, .output_gain = 2});
 }
 
 TEST(Backpropagation, MatchesFiniteDifferencesThroughBatchNorm) {
@@ -102,7 +103,8 @@ TEST(Backpropagation, MatchesFiniteDifferencesThroughARectifier) {
     Matrix values = inputs.value;
     Matrix gradient = weights;
     const float sum = (layer->forward(values, nullptr) * weights).sum();
-    if (optimiser != nullptr) optimiser->update(inputs, span_of(layer->backward(gradient, *optimiser)));
+    if (optimiser != nullptr)
+      optimiser->update(inputs, span_of(layer->backward(gradient, *optimiser)));
     return sum;
   };
   expect_gradients({&inputs}, cost, 0.05F, 0.01F);

@@ -99,8 +99,8 @@ BinaryRbm::BinaryRbm(const LayerShape& shape, int gibbs_steps, Random random, Pr
     : Rbm(shape, Activation::kLogistic, 1, normal_weights(shape, random), precision),
       gibbs_steps_(gibbs_steps) {}
 
-// Equations 4 to 6. CD-1 leaves its reconstruction as probabilities, which lowers the noise. A longer
-// chain is there to lower the bias, so it samples every step.
+// Equations 4 to 6. CD-1 leaves its reconstruction as probabilities, which lowers the noise. A
+// longer chain is there to lower the bias, so it samples every step.
 float BinaryRbm::contrastive_divergence(const Matrix& data, Random& random, Optimiser* optimiser) {
   hidden_given(data, data_hidden_);
   model_hidden_ = data_hidden_;
