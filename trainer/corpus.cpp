@@ -102,6 +102,7 @@ Subjects subjects_of(const Corpus& corpus, Framing framing, const MeanShape& mea
     add_subjects(set.train, member, is_supervised, framing, mean, subjects.pretrain);
     if (!is_supervised) continue;
     add_subjects(set.train, member, true, framing, mean, subjects.train);
+    if (set.recipe.relabel > 0) continue;  // Its validation labels are still in the old convention.
     add_subjects(set.validation, member, true, framing, mean, subjects.validation);
   }
   if (subjects.train.empty() || subjects.validation.empty()) {

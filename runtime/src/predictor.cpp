@@ -14,15 +14,25 @@ struct Predictor::State {
   std::unique_ptr<Finder> finder;
   Cascade cascade{model};
 
-  // A still has no next frame to settle in, so a cascade goes round again now, and takes a second
-  // opinion from the mirror image. A lone stage is the paper's model, which runs once.
+  // A still has no next frame to settle in, so a cascade goes round twice more now, and the two
+  // results are averaged. A lone stage is the paper's model, which runs once.
   Face finish(const ImageView& image, const Face& rough) {
     if (model.spec().stages.size() == 1) return rough;
+    const Face located = locate_both_ways(image, rough);
+    const Face first = refine_both_ways(image, located, located.keypoints);
+    return midway(first, refine_both_ways(image, locate_both_ways(image, first), first.keypoints));
+  }
+
+  // These two take a second opinion from the mirror image.
+  Face locate_both_ways(const ImageView& image, const Face& rough) {
     const Placement square = cascade.square_of(rough.keypoints);
-    Face face = midway(cascade.locate(image, square), cascade.locate(image, square.mirrored()));
+    return midway(cascade.locate(image, square), cascade.locate(image, square.mirrored()));
+  }
+
+  Face refine_both_ways(const ImageView& image, Face face, const Shape& guide) {
     Face in_mirror = face;
-    cascade.refine(image, face);
-    cascade.refine(image, in_mirror, true);
+    cascade.refine(image, face, guide);
+    cascade.refine(image, in_mirror, guide, true);
     return midway(face, in_mirror);
   }
 };
