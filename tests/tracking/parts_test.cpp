@@ -146,9 +146,10 @@ TEST(Smoother, FollowsAMouthThatOpensWithoutShakingTheEyes) {
 std::vector<int> show(Roster& roster, const std::vector<Sighting>& faces, float interval = kFrame) {
   roster.advance(interval);
   for (const Sighting& face : faces) roster.admit(face);
+  roster.judge_trials();
   std::vector<int> ids;
   for (const Track& track : roster.tracks()) {
-    if (track.seen()) ids.push_back(track.id());
+    if (track.seen() && track.id() != 0) ids.push_back(track.id());
   }
   return ids;
 }
@@ -171,6 +172,7 @@ TEST(Roster, GivesANewIdToAFaceThatIsElsewhereOrOfAnotherSizeOrLate) {
 
 TEST(Roster, KeepsOnlyTheSurerOfTwoTracksOnOneFace) {
   Roster roster(8);
+  show(roster, {face_at({0, 0}), face_at({200, 0})});
   show(roster, {face_at({0, 0}, 100, 0.6F), face_at({200, 0}, 100, 0.99F)});
   roster.advance(kFrame);
   for (Track& track : roster.tracks()) track.see(face_at({150, 0}));
@@ -184,9 +186,19 @@ TEST(Roster, KeepsOnlyTheSurerOfTwoTracksOnOneFace) {
 TEST(Roster, LetsASureFaceCorrectADoubtfulTrackButNotASureOne) {
   for (const float score : {0.7F, 0.99F}) {
     Roster roster(1);
+    show(roster, {face_at({0, 30}, 50)});
     EXPECT_THAT(show(roster, {face_at({0, 30}, 50, score), face_at({0, 0})}), ElementsAre(1));
     EXPECT_EQ(roster.tracks()[0].last().square.half_width(), score < 0.9 ? 100 : 50);
   }
+}
+
+TEST(Roster, ReportsAFaceThatIsLessThanCertainOnlyAfterFiveSureFramesInARow) {
+  Roster roster(8);
+  for (const float score : {0.99F, 0.99F, 0.99F, 0.94F, 0.99F, 0.99F, 0.99F, 0.99F}) {
+    EXPECT_THAT(show(roster, {face_at({}, 100, score)}), ElementsAre());
+  }
+  EXPECT_THAT(show(roster, {face_at({}, 100, 0.99F)}), ElementsAre(1));
+  EXPECT_THAT(show(roster, {face_at({}, 100, 0.5F)}), ElementsAre(1));
 }
 
 TEST(Roster, LooksFurtherForAFaceThatWasMovingWhenItVanished) {

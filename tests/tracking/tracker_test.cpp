@@ -104,6 +104,12 @@ TEST(Tracker, DropsAFaceInTheFrameInWhichItGoes) {
   EXPECT_THAT(studio.show({at(160, -60)}), IsEmpty());
 }
 
+TEST(Tracker, DropsAFaceWhenTheLensIsCovered) {
+  Studio studio;
+  ASSERT_TRUE(follows(studio.show({at(160)}), at(160)));
+  EXPECT_THAT(studio.show(studio.cover({160, 120}, 400)), IsEmpty());
+}
+
 TEST(Tracker, DoesNotStickToAFalsePoseAfterACut) {
   Studio studio;
   for (const float half_width : {18.F, 30.F, 55.F, 85.F}) {
@@ -234,10 +240,11 @@ TEST(Tracker, BoundsTheWorkOfAFrameHoweverManyFalseProposalsThereAre) {
     EXPECT_EQ(studio.show(squares).size(), squares.size());
     return counter.crops;
   };
-  EXPECT_LT(crops_for({}), 40);
-  EXPECT_LT(crops_for({at(70)}), 40);
+  // A proposal costs at most six crops, and a face at most six more.
+  EXPECT_LE(crops_for({}), 9 * 6);
+  EXPECT_LE(crops_for({at(70)}), 11 * 6);
   script.searches.clear();
-  for (int frame = 0; frame < 9; ++frame) EXPECT_LT(crops_for({at(70)}), 16);
+  for (int frame = 0; frame < 9; ++frame) EXPECT_LE(crops_for({at(70)}), 4 * 6);
   EXPECT_THAT(script.searches, ::testing::SizeIs(4));
   EXPECT_THAT(script.searches, ::testing::Each(::testing::Field(&Search::slices, 4)));
 }

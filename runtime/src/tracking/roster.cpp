@@ -7,6 +7,7 @@
 namespace freckle {
 namespace {
 
+constexpr int kTrialFrames = 5;
 constexpr float kMemorySeconds = 3;
 constexpr std::size_t kTracksPerFace = 2;  // One seen and one hidden.
 
@@ -38,7 +39,7 @@ Roster::Roster(int max_faces) : max_faces_(max_faces) {
 void Roster::advance(float interval) {
   for (Track& track : tracks_) track.advance(interval);
   std::erase_if(tracks_, [](const Track& track) {
-    return !track.seen_last_frame() && track.unseen_seconds() > kMemorySeconds;
+    return !track.seen_last_frame() && (track.id() == 0 || track.unseen_seconds() > kMemorySeconds);
   });
 }
 
@@ -68,8 +69,19 @@ void Roster::admit(const Sighting& sighting) {
   if (tracks_.size() == kTracksPerFace * max_faces_) {
     tracks_.erase(std::ranges::max_element(tracks_, {}, time_hidden));
   }
-  last_id_ = last_id_ % std::numeric_limits<int>::max() + 1;
-  tracks_.emplace_back(last_id_, sighting);
+  tracks_.emplace_back(0, sighting);
+}
+
+void Roster::judge_trials() {
+  for (Track& track : tracks_) {
+    if (track.id() != 0 || !track.seen()) continue;
+    if (track.in_doubt()) {
+      track.lose();
+    } else if (track.last().score() >= kCertainScore || track.frames_in_a_row() >= kTrialFrames) {
+      last_id_ = last_id_ % std::numeric_limits<int>::max() + 1;
+      track.name(last_id_);
+    }
+  }
 }
 
 Track* Roster::seen_at(const Placement& square) {

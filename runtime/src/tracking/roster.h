@@ -23,13 +23,17 @@ class Roster {
   // face in another pose was stuck, and starts afresh.
   void admit(const Sighting& sighting);
 
+  // Ends a frame. A new face gets its id once it is certain, or has been sure for several frames in
+  // a row, as a chance pattern seldom is. One that falls into doubt before then is lost.
+  void judge_trials();
+
   // The track that this frame has seen on the face in `square`, or null.
   [[nodiscard]] Track* seen_at(const Placement& square);
 
   // How many more faces this frame may have.
   [[nodiscard]] int room() const;
 
-  // By rising id, hidden ones included.
+  // Oldest first, with those that are hidden or on trial.
   [[nodiscard]] std::span<Track> tracks() { return tracks_; }
 
   // Ids are not used again.

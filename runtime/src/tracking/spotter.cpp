@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace freckle {
 namespace {
 
 // A crop that missed by more than this (see separation()) is cut again.
 constexpr float kWellPlaced = 0.2F;
+
+// Of the first stage, in half-widths. A face in clear view has about 0.04.
+constexpr float kMostMeanError = 0.3F;
 
 // False too for a square that is not a number.
 bool can_hold_a_face(const Placement& square, const ImageView& frame) {
@@ -20,6 +24,14 @@ bool can_hold_a_face(const Placement& square, const ImageView& frame) {
          std::abs(centre.y) <= 1 + half_width / height;
 }
 
+// A score can be middling on a blank or covered crop, but the expected errors are then huge.
+bool scores_at_least(const Sighting& sighting, float score) {
+  const auto& errors = sighting.face.expected_error;
+  const float total = errors ? std::accumulate(errors->begin(), errors->end(), 0.0F) : 0;
+  return sighting.score() >= score &&
+         total < kMostMeanError * kKeypointCount * sighting.square.half_width();
+}
+
 }  // namespace
 
 std::optional<Sighting> Spotter::follow(const ImageView& frame, const Track& track) {
@@ -30,7 +42,7 @@ std::optional<Sighting> Spotter::follow(const ImageView& frame, const Track& tra
   const auto holds = [&](const Sighting& sighting) {
     const bool is_expected = separation(predicted, sighting.square) < kSamePose ||
                              separation(last, sighting.square) < kSamePose;
-    return sighting.score() >= (is_expected ? kPossibleScore : kLikelyScore) &&
+    return scores_at_least(sighting, is_expected ? kPossibleScore : kLikelyScore) &&
            can_hold_a_face(sighting.square, frame);
   };
 
@@ -46,7 +58,8 @@ std::optional<Sighting> Spotter::follow(const ImageView& frame, const Track& tra
 std::optional<Sighting> Spotter::confirm(const ImageView& frame, const Placement& proposal) {
   Sighting sighting = sighting_of(cascade_.locate(frame, proposal));
   if (has_score()) {
-    if (sighting.score() < kPossibleScore) return std::nullopt;  // Most false proposals end here.
+    // Most false proposals end here.
+    if (!scores_at_least(sighting, kPossibleScore)) return std::nullopt;
     const std::optional<Face> face = cascade_.verify(frame, sighting.square);
     if (!face || face->score < kSureScore) return std::nullopt;
     sighting = sighting_of(*face);

@@ -30,6 +30,7 @@ void Track::see(const Sighting& sighting) {
     return;
   }
   seen_ = true;
+  if (id_ == 0) ++frames_in_a_row_;
   last_ = sighting;
   motion_.observe(sighting.square, interval_);
   const float score = sighting.score();

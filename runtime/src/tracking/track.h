@@ -9,6 +9,7 @@ namespace freckle {
 
 // A video gives a false face thousands of chances, and a true one needs only one good frame. So a
 // new face must be surer than in a photograph. Once followed it may be less so, for a while.
+inline constexpr float kCertainScore = 0.998F;
 inline constexpr float kSureScore = 0.98F;
 inline constexpr float kLikelyScore = 0.9F;
 inline constexpr float kPossibleScore = 0.4F;
@@ -27,7 +28,9 @@ struct Sighting {
 
 class Track {
  public:
+  // An id of 0 means that the face is on trial, and not yet reported.
   Track(int id, const Sighting& sighting);
+  void name(int id) { id_ = id; }
 
   // Starts a frame, in which the face is unseen until see().
   void advance(float interval);
@@ -48,6 +51,7 @@ class Track {
   Shape smooth();
 
   [[nodiscard]] int id() const { return id_; }
+  [[nodiscard]] int frames_in_a_row() const { return frames_in_a_row_; }
   [[nodiscard]] bool seen() const { return seen_; }
   [[nodiscard]] bool in_doubt() const { return seen_ && last_.score() < kSureScore; }
   [[nodiscard]] bool seen_last_frame() const { return seen_last_frame_; }
@@ -74,6 +78,7 @@ class Track {
   float doubted_seconds_ = 0;
   float interval_ = 0;
   float unseen_seconds_ = 0;  // Since the last earlier frame in which it was seen.
+  int frames_in_a_row_ = 1;   // Counted only while on trial.
   bool seen_ = true;
   bool seen_last_frame_ = false;
 };

@@ -133,14 +133,16 @@ struct Tracker::State {
     faces.clear();
     for (Track& track : roster.tracks()) {
       if (!track.seen()) continue;
+      const Shape smoothed = track.smooth();
+      if (track.id() == 0) continue;
       Face& face = faces.emplace_back(track.last().face);
       face.id = track.id();
-      const Shape smoothed = track.smooth();
       if (options.smooth) face.keypoints = smoothed;
       finished("smoothing");
       face.pose = estimate_pose(face.keypoints, lens);
       finished("pose");
     }
+    std::ranges::sort(faces, {}, &Face::id);
   }
 
   bool claimed(const Placement& square) {
@@ -188,6 +190,7 @@ std::span<const Face> Tracker::track(const ImageView& frame, double time) {
     state_->look_for_a_hidden_face();
   }
   state_->search();
+  state_->roster.judge_trials();
   state_->report();
   return state_->faces;
 }
