@@ -17,7 +17,6 @@ namespace freckle::python {
 namespace {
 
 namespace py = pybind11;
-using pybind11::literals::operator""_a;
 using FormatName = std::optional<std::string_view>;
 
 // Uses an object without the GIL. Two Python threads that share it take turns.
@@ -80,7 +79,7 @@ void bind_model(py::module_& module) {
       .def(py::init([](const std::optional<std::filesystem::path>& path) {
              return path ? Model::load(*path) : Model::built_in();
            }),
-           "path"_a = py::none())
+           py::arg("path") = py::none())
       .def_property_readonly("name", [](const Model& model) { return model.spec().name; })
       .def_property_readonly("credits", [](const Model& model) { return model.spec().credits; })
       .def_property_readonly("kernel_path",
@@ -105,10 +104,11 @@ void bind_tracker(py::module_& module) {
   };
   const TrackerOptions defaults;
   py::class_<Self>(module, "Tracker", "Follows faces through a video.")
-      .def(py::init(create), "model"_a = py::none(), py::kw_only(),
-           "max_faces"_a = defaults.max_faces, "smooth"_a = defaults.smooth,
-           "min_face_size"_a = defaults.min_face_size, "field_of_view"_a = defaults.field_of_view)
-      .def("track", track, "frame"_a, "time"_a, "format"_a = py::none(),
+      .def(py::init(create), py::arg("model") = py::none(), py::kw_only(),
+           py::arg("max_faces") = defaults.max_faces, py::arg("smooth") = defaults.smooth,
+           py::arg("min_face_size") = defaults.min_face_size,
+           py::arg("field_of_view") = defaults.field_of_view)
+      .def("track", track, py::arg("frame"), py::arg("time"), py::arg("format") = py::none(),
            "The faces in a frame captured at `time` seconds, by rising id.")
       .def(
           "reset", [](Self& self) { self.use([](Tracker& tracker) { tracker.reset(); }); },
@@ -125,9 +125,10 @@ void bind_predictor(py::module_& module) {
     return self.use([&](Predictor& predictor) { return predictor.find(view); });
   };
   py::class_<Self>(module, "Predictor", "Finds faces in still images.")
-      .def(py::init(create), "model"_a = py::none(), py::kw_only(),
-           "min_face_width"_a = PredictorOptions{}.min_face_width)
-      .def("find", find, "image"_a, "format"_a = py::none(), "Every face, largest first.");
+      .def(py::init(create), py::arg("model") = py::none(), py::kw_only(),
+           py::arg("min_face_width") = PredictorOptions{}.min_face_width)
+      .def("find", find, py::arg("image"), py::arg("format") = py::none(),
+           "Every face, largest first.");
 }
 
 }  // namespace
