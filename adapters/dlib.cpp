@@ -8,7 +8,7 @@
 
 #include <dlib/image_processing/frontal_face_detector.h>
 #include <dlib/image_processing/shape_predictor.h>
-#include <dlib/opencv/cv_image.h>
+#include <dlib/image_transforms/interpolation.h>
 #include <opencv2/imgproc.hpp>
 
 #include "adapters/ibug.h"
@@ -17,7 +17,10 @@
 namespace freckle::adapters {
 namespace {
 
-using DlibImage = dlib::cv_image<std::uint8_t>;
+// Not dlib::cv_image, whose header needs one that OpenCV 5 no longer has.
+auto dlib_view(const cv::Mat& luma) {
+  return dlib::sub_image(luma.ptr<std::uint8_t>(), luma.rows, luma.cols, luma.step1());
+}
 
 // The face's square within dlib's box, whose edges are at -1 and 1. These are medians over 630 of
 // 300-W's training faces, of the square that fits Kaggle's mean shape to their labels.
@@ -57,7 +60,7 @@ class DlibFinder : public Finder {
     cv::resize(luma_of(image), zoomed, {}, zoom, zoom,
                zoom < 1 ? cv::INTER_AREA : cv::INTER_LINEAR);
     std::vector<dlib::rect_detection> detections;
-    detector_(DlibImage(zoomed), detections);
+    detector_(dlib_view(zoomed), detections);
     for (const dlib::rect_detection& detection : detections) {
       // The confidence is a margin above the classifier's threshold.
       const auto score = static_cast<float>(1 / (1 + std::exp(-detection.detection_confidence)));
@@ -103,7 +106,7 @@ DlibLandmarks::~DlibLandmarks() = default;
 std::vector<DlibBox> DlibLandmarks::detect(const ImageView& image) {
   const cv::Mat luma = luma_of(image);
   std::vector<dlib::rect_detection> detections;
-  state_->detector(DlibImage(luma), detections);
+  state_->detector(dlib_view(luma), detections);
   std::vector<DlibBox> boxes(detections.size());
   std::ranges::transform(detections, boxes.begin(), [](const dlib::rect_detection& found) {
     return DlibBox{found.rect.left(), found.rect.top(), found.rect.right(), found.rect.bottom()};
@@ -114,7 +117,7 @@ std::vector<DlibBox> DlibLandmarks::detect(const ImageView& image) {
 Shape DlibLandmarks::predict(const ImageView& image, const DlibBox& box) const {
   const cv::Mat luma = luma_of(image);
   const dlib::full_object_detection face =
-      state_->predictor(DlibImage(luma), dlib::rectangle(box.left, box.top, box.right, box.bottom));
+      state_->predictor(dlib_view(luma), dlib::rectangle(box.left, box.top, box.right, box.bottom));
   std::array<Point, kIbugPointCount> points;
   for (int i = 0; i < kIbugPointCount; ++i) {
     points[i] = {static_cast<float>(face.part(i).x()), static_cast<float>(face.part(i).y())};

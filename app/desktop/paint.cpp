@@ -24,12 +24,13 @@ template <class Draw>
 void blend(cv::Mat& canvas, const std::vector<Point>& points, float margin, Colour colour,
            Draw draw) {
   std::vector<cv::Point2f> places;
+  cv::Rect tight;  // Not cv::boundingRect, which OpenCV 5 moved to another module.
   for (const Point point : points) {
     if (!(length(point) + margin < 2 * kMaxImageSide)) return;  // Beyond fixed point's range.
     places.emplace_back(point.x, point.y);
+    tight |= cv::Rect(cvFloor(point.x), cvFloor(point.y), 1, 1);
   }
   const cv::Point border(cvCeil(margin) + 2, cvCeil(margin) + 2);
-  const cv::Rect tight = cv::boundingRect(places);
   const cv::Rect area =
       cv::Rect(tight.tl() - border, tight.br() + border) & cv::Rect({}, canvas.size());
   if (area.empty()) return;
