@@ -36,11 +36,11 @@ def convolutional_stage() -> Job:
     """The layers of the default model's face stage."""
     layers: list[nn.Module] = []
     for inputs, outputs, kernel, stride in [
-            (1, 16, 4, 2), (16, 32, 3, 2), (32, 48, 3, 2), (48, 48, 3, 1), (48, 64, 3, 2)]:
+            (1, 16, 4, 2), (16, 32, 3, 2), (32, 48, 3, 2), (48, 48, 3, 1), (48, 96, 3, 2)]:
         layers += [nn.Conv2d(inputs, outputs, kernel, stride, padding=1, bias=False),
                    nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)]
-    network = nn.Sequential(*layers, nn.Flatten(), nn.Linear(576, 96, bias=False),
-                            nn.BatchNorm1d(96), nn.ReLU(inplace=True), nn.Linear(96, 46))
+    network = nn.Sequential(*layers, nn.Flatten(), nn.Linear(864, 176, bias=False),
+                            nn.BatchNorm1d(176), nn.ReLU(inplace=True), nn.Linear(176, 46))
     network.to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(network.parameters(), fused=True)
     return Job(network, optimiser, batch=64, side=40, outputs=46)
