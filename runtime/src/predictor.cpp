@@ -1,12 +1,35 @@
 #include "freckle/predictor.h"
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 #include <utility>
 
 #include "cascade.h"
 #include "freckle/error.h"
 
 namespace freckle {
+
+namespace {
+
+constexpr float kUsualDoubt = 0.045F;
+
+struct Restart {
+  CropPoint centre;
+  float size = 1;
+  float roll = 0;
+};
+
+constexpr std::array<Restart, 8> kRestarts = {{{{-0.3F, 0}},
+                                               {{0.3F, 0}},
+                                               {{0, -0.3F}},
+                                               {{0, 0.3F}},
+                                               {{}, 0.75F},
+                                               {{}, 1.3F},
+                                               {{}, 1, -0.5F},
+                                               {{}, 1, 0.5F}}};
+
+}  // namespace
 
 struct Predictor::State {
   Model model;
@@ -21,6 +44,29 @@ struct Predictor::State {
     const Face located = locate_both_ways(image, rough);
     const Face first = refine_both_ways(image, located, located.keypoints);
     return midway(first, refine_both_ways(image, locate_both_ways(image, first), first.keypoints));
+  }
+
+  // A hard face can settle in a false pose, which scores as well as the true one but is less sure
+  // of its keypoints. So start again from squares nearby, and keep the surest result.
+  Face surest_pose(const ImageView& image, Face face) {
+    if (!face.expected_error || doubt_of(face) < kUsualDoubt) return face;
+    const Placement first = cascade.square_of(face.keypoints);
+    for (const auto& [centre, size, roll] : kRestarts) {
+      Face other =
+          cascade.locate(image, Placement::square(first.to_frame(centre), size * first.half_width(),
+                                                  first.roll() + roll));
+      other = locate_both_ways(image, other);
+      const bool is_better =
+          doubt_of(other) < doubt_of(face) && other.score >= face.score.value_or(0) - 0.02F;
+      if (is_better && same_face(cascade.square_of(other.keypoints), first)) face = other;
+    }
+    return face;
+  }
+
+  // The mean expected error, in half-widths.
+  [[nodiscard]] float doubt_of(const Face& face) const {
+    return std::reduce(face.expected_error->begin(), face.expected_error->end()) /
+           (kKeypointCount * cascade.square_of(face.keypoints).half_width());
   }
 
   // These two take a second opinion from the mirror image.
@@ -69,7 +115,7 @@ std::vector<Face> Predictor::find(const ImageView& image) {
       return same_face(square(face), own);
     };
     if (std::any_of(faces.begin(), faces.end(), is_same)) continue;
-    faces.push_back(state_->finish(image, candidate));
+    faces.push_back(state_->finish(image, state_->surest_pose(image, candidate)));
     faces.back().score = candidate.score;
   }
   std::stable_sort(faces.begin(), faces.end(), [&](const Face& a, const Face& b) {
