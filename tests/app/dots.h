@@ -11,8 +11,9 @@ inline double green_right_of_red(const cv::Mat& picture) {
   const auto mean_x = [&](const cv::Scalar& low, const cv::Scalar& high) {
     cv::Mat mask;
     cv::inRange(picture, low, high, mask);
-    const cv::Moments moments = cv::moments(mask, true);
-    return moments.m10 / moments.m00;
+    cv::Mat pixels;
+    cv::findNonZero(mask, pixels);
+    return cv::sum(pixels)[0] / static_cast<double>(pixels.total());
   };
   return mean_x({40, 200, 20}, {110, 255, 90}) - mean_x({30, 30, 235}, {80, 80, 255});
 }
