@@ -90,9 +90,11 @@ class Window : public InShell {
     return start(display_ + "exec freckle track " + arguments);
   }
 
-  // With no window manager, keys go to the window under the pointer.
+  // With no window manager, keys go to the window under the pointer. Of those pressed between two
+  // frames OpenCV keeps only the last, so each is given time to arrive.
   void press(const std::string& key) {
-    ASSERT_EQ(Process(display_ + "xdotool mousemove 150 150 key " + key, folder.path()).wait(), 0);
+    const std::string command = "xdotool mousemove 150 150 key " + key + " sleep 0.7";
+    ASSERT_EQ(Process(display_ + command, folder.path()).wait(), 0);
   }
 
  private:
@@ -118,7 +120,8 @@ TEST_F(Window, PausesTakesSnapshotsAndQuits) {
   EXPECT_EQ(folder.read("freckle-001.png"), "an earlier one");
 
   const std::size_t lines = line_count("a.jsonl");
-  press("s space");
+  press("s");
+  press("space");
   ASSERT_TRUE(eventually([&] { return line_count("a.jsonl") > lines + 1; }));
   press("q");
   EXPECT_EQ(program.wait(), 0);
