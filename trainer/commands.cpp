@@ -88,6 +88,9 @@ struct QuantizeArguments {
 void run_quantize(const QuantizeArguments& arguments) {
   check_not_input(arguments.out, {arguments.model});
   const ModelSpec model = read_model(arguments.model);
+  if (model.stages.front().network.is_int8()) {
+    throw Error(arguments.model.string() + " is int8 already");
+  }
   const Recipe recipe = parse_recipe(model.recipe, arguments.model);
   write_atomically(arguments.out,
                    serialize_model(quantize(model, recipe, read_corpus(recipe, arguments.data))));

@@ -32,6 +32,10 @@ ModelSpec starting_model(const Recipe& recipe, const Corpus& corpus) {
   if (recipe.start_from.empty()) {
     model.mean_shape = mean_shape_of(corpus, recipe.framing);
   } else {
+    if (!std::filesystem::exists(recipe.start_from)) {
+      throw Error(recipe.start_from.string() +
+                  " is missing; 'start_from' is relative to the recipe");
+    }
     model = read_model(recipe.start_from);
     if (model.stages.front().network.is_int8()) {
       throw Error(recipe.start_from.string() + " is int8; start from its float32 form");
@@ -78,6 +82,7 @@ class Trainer {
         subjects_(subjects_of(corpus, recipe.framing, fitted_.model.mean_shape)) {}
 
   void train_finder(const FinderRecipe& finder) {
+    if (subjects_.non_faces.empty()) throw Error("the finder cannot learn without non-faces");
     FinderSpec spec = model().finder.value_or(finder.settings);
     const bool is_trained = !spec.network.layers.empty();
     const auto shapes = is_trained ? shapes_of(spec.network) : shapes_of(finder);
@@ -101,7 +106,9 @@ class Trainer {
                                  : model().stages.emplace_back(StageSpec{stage.layout});
     const StageLayout& layout = spec.layout;
     const bool is_first = &spec == &model().stages.front();
-    const auto task = make_stage_task(layout, is_first, stage.net.fine_tune);
+    FineTuning settings = stage.net.fine_tune;
+    if (subjects_.non_faces.empty()) settings.non_faces = 0;
+    const auto task = make_stage_task(layout, is_first, settings);
     std::string identity = fmt::format("{} {} {} {} {} {} {}", fmt::join(layout.keypoints, ","),
                                        layout.side, layout.width, layout.mirror_twin,
                                        layout.has_errors, layout.has_score, is_first);

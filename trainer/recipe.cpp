@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "freckle/error.h"
 #include "trainer/data/text.h"
@@ -52,7 +53,7 @@ void keys(FineTuning& f, Visit& visit) {
   visit("precision", f.precision, 0.001F, 1000);
   visit("keep_input", f.keep_input, 0.01F, 1);
   visit("keep_hidden", f.keep_hidden, 0.01F, 1);
-  visit("non_faces", f.non_faces, 0, 0.95F);
+  visit("non_faces", f.non_faces, 0.01F, 0.95F);
   visit("ibug_weight", f.ibug_weight, 0, 100);
   visit("favour_unusual", f.favour_unusual, 0, 10);
 }
@@ -131,12 +132,21 @@ DataRecipe read_data(RecipeTable& table) {
   table("path", data.path);
   table("role", data.role, Names{"faces", "pretraining", "non-faces"});
   table("validation", data.validation);
-  table("holdout", data.holdout, 0, 0.9F);
+  table("holdout", data.holdout, 0.001F, 0.9F);
   table("weight", data.weight, 0.001F, 1000);
   table("relabel", data.relabel, 0, 1);
   table.refuse_unknown_keys();
   if (data.path.empty()) table.fail("path", "is missing");
   return data;
+}
+
+// A net's form comes from the recipe or from the model that it starts from, never from both.
+void check_form(const RecipeTable& table, bool is_given) {
+  if (!is_given && !table.has("layers")) table.fail("layers", "is missing");
+  for (const std::string_view key : {"layers", "keypoints", "side", "width", "mirror_twin",
+                                     "errors", "score", "face_width", "level_step", "threshold"}) {
+    if (is_given && table.has(key)) table.fail(key, "comes from the 'start_from' model; remove it");
+  }
 }
 
 // What spans several tables, so that a mistake costs no training time.
@@ -145,7 +155,14 @@ void check_recipe(const Recipe& recipe) {
     throw Error("the first [[data]] table must hold labelled faces");
   }
   if (recipe.stages.empty()) throw Error("there is no [[stage]] table");
-  if (recipe.name.find_first_of("/\\") != std::string::npos) throw Error("the name has a slash");
+  if (recipe.name.empty() || recipe.name.find_first_of("/\\") != std::string::npos) {
+    throw Error("the name must be a file's name, without slashes");
+  }
+  std::set<std::string> names;
+  for (const StageRecipe& stage : recipe.stages) {
+    if (names.insert(stage.layout.name).second) continue;
+    throw Error("two stages are named '" + stage.layout.name + "'");
+  }
   for (const DataRecipe& data : recipe.data) {
     if (data.relabel > 0 && recipe.teacher.empty()) throw Error("'relabel' needs a 'teacher'");
   }
@@ -189,9 +206,21 @@ Recipe parse_recipe(std::string_view text, const std::filesystem::path& file) {
   NetRecipe defaults;
   read_training(table, defaults);
   table.each("data", [&](RecipeTable& t) { recipe.data.push_back(read_data(t)); });
-  table.each("stage", [&](RecipeTable& t) { recipe.stages.push_back(read_stage(t, defaults)); });
-  table.each("finder", [&](RecipeTable& t) { recipe.finder = read_finder(t, defaults); });
+  const bool is_tuning = !recipe.start_from.empty();
+  table.each("stage", [&](RecipeTable& t) {
+    recipe.stages.push_back(read_stage(t, defaults));
+    t.refuse_unknown_keys();  // First, since a misspelt key would otherwise be reported as missing.
+    check_form(t, is_tuning);
+  });
+  table.each("finder", [&](RecipeTable& t) {
+    recipe.finder = read_finder(t, defaults);
+    t.refuse_unknown_keys();
+    check_form(t, is_tuning);
+  });
   table.refuse_unknown_keys();
+  if (is_tuning && !table.has("framing")) {
+    table.fail("framing", R"(is needed with 'start_from'; the default model's is "labels")");
+  }
   try {
     check_recipe(recipe);
   } catch (const Error& error) {

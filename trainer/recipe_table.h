@@ -27,6 +27,8 @@ class RecipeTable {
     if (table_->contains(key)) value = static_cast<Enum>(choose(key, name, names));
   }
 
+  [[nodiscard]] bool has(std::string_view key) const { return table_->contains(key); }
+
   std::vector<std::string> strings(std::string_view key);
 
   // Calls read(table) on a table, or on each of an array of tables.

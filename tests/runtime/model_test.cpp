@@ -75,11 +75,14 @@ TEST(ModelFile, NamesAnOversizedOrMissingFileWithoutReadingIt) {
 TEST(ModelFile, OfVersion1StillGivesItsKeypoints) {
   const Model model = Model::load(FRECKLE_SOURCE_DIR "/tests/runtime/version1.frk");
   EXPECT_EQ(model.spec().finder->face_width, 8);
-  const Face face = Predictor(model).predict(random_image(96, 96).view(), Placement::whole(96, 96));
-  EXPECT_NEAR(face.keypoints[kRightEyeCenter].x, 26.864, 0.01);
-  EXPECT_NEAR(face.keypoints[kNoseTip].y, 56.493, 0.01);
-  EXPECT_NEAR(face.expected_error->at(kLeftEyeCenter), 1.503, 0.01);
-  EXPECT_NEAR(*face.score, 0.49798, 0.0001);
+  const GreyImage image = random_image(96, 96);
+  Cascade cascade(model);
+  Face face = cascade.locate(image.view(), Placement::whole(96, 96));
+  cascade.refine(image.view(), face);
+  EXPECT_NEAR(face.keypoints[kRightEyeCenter].x, 28.450, 0.01);
+  EXPECT_NEAR(face.keypoints[kNoseTip].y, 56.183, 0.01);
+  EXPECT_NEAR(face.expected_error->at(kLeftEyeCenter), 1.484, 0.01);
+  EXPECT_NEAR(*face.score, 0.49433, 0.0001);
 }
 
 TEST(Model, RefusesPartsThatDoNotFit) {

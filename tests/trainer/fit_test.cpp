@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "cascade.h"
 #include "freckle/predictor.h"
 #include "tests/support/errors.h"
 #include "tests/support/random_model.h"
@@ -115,11 +116,24 @@ TEST(Recipe, NamesTheLineOfABadValue) {
 }
 
 TEST(Recipe, RefusesWhatCouldNotBeTrainedOrRun) {
-  EXPECT_THAT(recipe_error("[[stage]]\nscore = true"), HasSubstr("non-faces"));
+  EXPECT_THAT(recipe_error("[[stage]]\nscore = true\nlayers = [{ units = 4 }]"),
+              HasSubstr("non-faces"));
   EXPECT_THAT(recipe_error("[[stage]]\nlayers = [{ units = 4, kernel = 2, stride = 3 }]"),
               HasSubstr("does not fit"));
   EXPECT_THAT(recipe_error("[[stage]]\nlayers = [{ units = 9000, kernel = 3 }]"),
               HasSubstr("limit"));
+}
+
+TEST(Recipe, TakesANetsFormFromOnePlaceOnly) {
+  EXPECT_THAT(recipe_error("[[stage]]"), HasSubstr("'layers' is missing"));
+  const auto tuning_error = [](std::string_view top, std::string_view tables) {
+    return error_of([&] { recipe_of(tables, "start_from = 'a.frk'\n" + std::string(top)); });
+  };
+  EXPECT_THAT(tuning_error("", "[[stage]]"), HasSubstr("'framing' is needed"));
+  EXPECT_THAT(tuning_error("framing = 'labels'\n", "[[stage]]\nside = 48"),
+              HasSubstr("'side' comes from"));
+  EXPECT_THAT(tuning_error("framing = 'labels'\n", "[[stage]]\n[[stage]]"),
+              HasSubstr("two stages"));
 }
 
 TEST(Recipe, LetsANetOverrideTheDefaults) {
@@ -254,7 +268,10 @@ TEST(Fit, TrainsACascadeThatFindsAFaceInInt8AndCanBeTaughtAndTuned) {
   }
   const ModelSpec tuned = fit_in(folder, tuning, own).model;
   EXPECT_NEAR(predict(tuned, face).keypoints[kNoseTip].y, face.keypoints[kNoseTip].y + 4, 1.5);
-  EXPECT_EQ(tuned.stages[0].network.layers[1].weights, model.stages[0].network.layers[1].weights);
+  const auto score_of = [&](const ModelSpec& spec) {
+    return *Cascade(Model(spec)).locate(face.image->view(), Placement::square({9, 9}, 30)).score;
+  };
+  EXPECT_EQ(score_of(tuned), score_of(model));
   EXPECT_EQ(Predictor(Model(quantize(tuned, tuning, own)), {80}).find(face.image->view()).size(),
             1);
 }

@@ -54,7 +54,8 @@ class StageTask final : public Task {
       target[at] = points[i].x;
       target[at + 1] = points[i].y;
     }
-    if (layout_.has_score) target[layout_.score_index()] = 1;
+    // From faces alone, a score would only learn to say yes.
+    if (layout_.has_score && settings_.non_faces > 0) target[layout_.score_index()] = 1;
   }
 
   void show_non_face(const NonFace& non_face, Camera& camera, Random& random,
@@ -86,7 +87,7 @@ class StageTask final : public Task {
     }
     cost.measure /= known;
 
-    if (const int at = layout_.score_index(); layout_.has_score) {
+    if (const int at = layout_.score_index(); layout_.has_score && !std::isnan(target[at])) {
       cost.total += cross_entropy(output[at], target[at], kScoreWeight, gradient[at]);
     }
     for (int at = layout_.output_count(); at < output_count(); at += 2) {
