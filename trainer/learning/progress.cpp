@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <string>
 
 namespace freckle::train {
@@ -12,7 +13,7 @@ constexpr int kBarWidth = 20;
 constexpr const char* kClearLine = "\r\033[K";
 
 std::string clock_time(double seconds) {
-  const auto whole = static_cast<int>(seconds + 0.5);
+  const long whole = std::lround(seconds);
   return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
