@@ -24,8 +24,9 @@ void add_model_options(CLI::App& command, ModelChoice& model) {
   command.add_option("--model", model.file, "A .frk model, in place of the built-in one")
       ->option_text("FILE");
   command
-      .add_option("--kernel", model.kernel,
-                  "Force portable, avx2, avx512-vnni, neon or neon-dot; all give the same result")
+      .add_option(
+          "--kernel", model.kernel,
+          "Force portable, avx2, avx-vnni, avx512-vnni, neon or neon-dot; all give the same result")
       ->option_text("NAME");
 }
 

@@ -18,7 +18,7 @@ import numpy as np
 # For each benchmark's name, the median of each of its counters.
 Results = dict[str, dict[str, float]]
 
-COUNTERS = ("cpu_time", "p50", "p99", "faces", "multiply_adds")
+COUNTERS = ("cpu_time", "p50", "p99", "mean", "faces", "multiply_adds")
 
 
 def google_benchmark(program: Path, *arguments: str, processes: int = 1) -> Results:

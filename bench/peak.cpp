@@ -22,6 +22,19 @@ constexpr int kSums = 12;  // Enough independent ones to hide the latency.
   return std::int64_t{kRounds} * kSums * sizeof operand;
 }
 
+[[gnu::target("avx2")]] std::int64_t avx_vnni_peak() {
+  __m256i sums[kSums] = {};
+  __m256i operand = _mm256_set1_epi8(3);
+  for (int round = 0; round < kRounds; ++round) {
+#pragma GCC unroll 16
+    for (__m256i& sum : sums) {
+      asm volatile("%{vex%} vpdpbusd %1, %1, %0" : "+x"(sum) : "x"(operand));
+    }
+  }
+  return std::int64_t{kRounds} * kSums * sizeof operand;
+}
+
+// Its sums are never widened from 16 bits, so no real layer can reach this.
 [[gnu::target("avx2")]] std::int64_t avx2_peak() {
   __m256i sums[kSums] = {};
   __m256i operand = _mm256_set1_epi8(3);
@@ -29,8 +42,7 @@ constexpr int kSums = 12;  // Enough independent ones to hide the latency.
 #pragma GCC unroll 16
     for (__m256i& sum : sums) {
       asm volatile("" : "+x"(operand));
-      const __m256i pairs = _mm256_maddubs_epi16(operand, operand);
-      sum = _mm256_add_epi32(sum, _mm256_madd_epi16(pairs, operand));
+      sum = _mm256_add_epi16(sum, _mm256_maddubs_epi16(operand, operand));
       asm volatile("" : "+x"(sum));
     }
   }
@@ -41,6 +53,7 @@ constexpr int kSums = 12;  // Enough independent ones to hide the latency.
 
 std::int64_t run_at_peak(KernelPath path) {
   if (path == KernelPath::kAvx512Vnni) return avx512_vnni_peak();
+  if (path == KernelPath::kAvxVnni) return avx_vnni_peak();
   return path == KernelPath::kAvx2 ? avx2_peak() : 0;
 }
 

@@ -94,11 +94,12 @@ def main() -> None:
                                program], stdin=frames, stderr=subprocess.PIPE, text=True) as qemu:
             traces = list(marked_traces(qemu.stderr or [], code))
     if qemu.returncode != 0:
-        raise SystemExit("replay did not find the face")
+        raise SystemExit("replay did not follow the face as expected")
 
     print(f"| Pi 4 at {PI4_MEGAHERTZ} MHz, estimated | Instructions | Cycles | Time |")
     print("|---|---|---|---|")
-    for name, trace in zip(["Tracked frame", "Whole search"], traces, strict=True):
+    names = ["Tracked frame with every stage", "Tracked frame of a steady face", "Whole search"]
+    for name, trace in zip(names, traces, strict=True):
         count = cycles(trace)
         print(f"| {name} | {len(trace):,} | {count:,} | {count / PI4_MEGAHERTZ / 1000:.2f} ms |")
         if options.functions:

@@ -12,7 +12,7 @@ from matplotlib import pyplot, ticker  # type: ignore[import]
 from measure import Results
 
 ROOT = Path(__file__).resolve().parents[1]
-PATHS = ("avx512-vnni", "neon-dot", "avx2", "neon", "portable")  # Fastest first.
+PATHS = ("avx512-vnni", "avx-vnni", "neon-dot", "avx2", "neon", "portable")  # Fastest first.
 COMMAND_SCENES = {"320x240": (320, 240, 1), "640x480": (640, 480, 1), "1280x720": (1280, 720, 1),
                   "1920x1080": (1920, 1080, 1), "3840x2160": (3840, 2160, 1),
                   "8 faces": (640, 480, 8)}
@@ -52,6 +52,7 @@ def print_ratios(results: Results, megabytes: float) -> None:
     if "avx2" in paths:
         rows.append(versus("The same with AVX2 forced", "track", "avx2"))
     rows += [versus("Tracked frame, p99, against the shape predictor's p50", "track", best, "p99"),
+             versus("Tracked frame, mean, against the same", "track", best, "mean"),
              versus("Whole search, p50, against dlib's HOG detector", "search", best)]
     for path in (path for path in paths if f"peak/{path}" in results):
         peak = results[f"peak/{path}"]["multiply_adds"] / results[f"peak/{path}"]["cpu_time"] / 1e3
@@ -113,7 +114,7 @@ def plot(results: Results, file: Path) -> None:
         panel.set_title(title, loc="left", fontsize="medium", fontweight="bold")
         panel.invert_yaxis()
         panel.spines[["top", "right"]].set_visible(False)
-    panels[1].set(xscale="log", xlim=(10, 4 * times[-1]),
+    panels[1].set(xscale="log", xlim=(5, 4 * times[-1]),
                   xlabel="Median microseconds a frame on one core (logarithmic)")
     panels[1].xaxis.set_major_formatter(ticker.StrMethodFormatter("{x:,.0f}"))
     figure.savefig(file, dpi=120)

@@ -16,6 +16,7 @@ struct Scene {
   int height = 480;
   int faces = 1;
   float face_size = 1.0F / 3;  // As a share of the height. Several faces may be smaller, to fit.
+  int sways = 1;               // In kFrames.
   PixelFormat format = PixelFormat::kGrey;
 
   // Valid until `portrait` renders again.
@@ -27,7 +28,7 @@ struct Scene {
     std::vector<Placement> squares;
     for (int i = 0; i < faces; ++i) {
       const int row = i / columns;
-      const float phase = 2 * std::numbers::pi_v<float> * frame / kFrames + i;
+      const float phase = 2 * std::numbers::pi_v<float> * sways * frame / kFrames + i;
       const Point middle{cell.x * (i % columns + 0.5F), cell.y * (row + 0.5F)};
       const Point sway{0.2F * std::sin(phase), 0.1F * std::cos(phase)};
       squares.push_back(

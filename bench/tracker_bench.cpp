@@ -7,6 +7,7 @@
 #include <ctime>
 #include <functional>
 #include <memory>
+#include <numeric>
 #include <string>
 #include <utility>
 #include <vector>
@@ -83,6 +84,7 @@ void time_calls(benchmark::State& state, const Call& call, bool warm_up) {
   std::ranges::sort(times);
   state.counters["p50"] = times[times.size() / 2];
   state.counters["p99"] = times[times.size() * 99 / 100];
+  state.counters["mean"] = std::reduce(times.begin(), times.end()) / std::ssize(times);
   state.counters["faces"] = faces / static_cast<double>(times.size());
 }
 
@@ -198,6 +200,7 @@ void add_scenes() {
   for (const int faces : {2, 4, 8}) add_scene(std::to_string(faces) + " faces", {.faces = faces});
   add_scene("small face", {.face_size = 0.125F});
   add_scene("large face", {.face_size = 0.8F});
+  add_scene("shaken face", {.sways = 4});
   for (const auto& [name, format] : {std::pair{"BGR", PixelFormat::kBgr},
                                      {"RGB", PixelFormat::kRgb},
                                      {"BGRA", PixelFormat::kBgra},

@@ -31,12 +31,13 @@ freckle_embed(freckle "${FRECKLE_MODEL}" default_model)
 # Each instruction set's flags reach its own file only.
 function(freckle_kernel_path name)
   target_sources(freckle PRIVATE src/kernels/${name}.cpp)
-  set_source_files_properties(src/kernels/${name}.cpp PROPERTIES COMPILE_OPTIONS "-O3;${ARGN}")
+  set_source_files_properties(src/kernels/${name}.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd;${ARGN}")
 endfunction()
 
 freckle_kernel_path(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   freckle_kernel_path(avx2 -mavx2)
+  freckle_kernel_path(avx_vnni -mavx2 -mavxvnni)
   freckle_kernel_path(avx512_vnni -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512vbmi
                       -mavx512vnni -mprefer-vector-width=512)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm)" AND CMAKE_SIZEOF_VOID_P EQUAL 8)

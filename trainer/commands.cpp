@@ -65,6 +65,9 @@ void run_fit(const FitArguments& arguments) {
   for (const fs::path& file : {files.float32, files.int8})
     check_not_input(file, {recipe.start_from});
   const FitOptions options{arguments.out / "checkpoints"};
+  if (fs::is_regular_file(arguments.out)) {
+    throw Error(arguments.out.string() + " is a file; --out needs a folder");
+  }
   fs::create_directories(options.checkpoints);
   const Corpus corpus = prepare_corpus(recipe, arguments.data, options);
   save_fitted(files, fit(recipe, corpus, options), recipe, corpus);

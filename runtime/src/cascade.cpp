@@ -1,6 +1,8 @@
 #include "cascade.h"
 
+#include <bitset>
 #include <cmath>
+#include <numeric>
 
 #include "float_layer.h"
 
@@ -93,9 +95,24 @@ void Cascade::refine(const ImageView& image, Face& face, bool mirrored) {
   refine(image, face, face.keypoints, mirrored);
 }
 
-void Cascade::refine(const ImageView& image, Face& face, const Shape& guide, bool mirrored) {
-  if (networks_.size() == 1) return;
+// All at once, so that the later crops arrive while the first net runs.
+void Cascade::prefetch_parts(const ImageView& image, const Placement& square,
+                             const Shape& guide) const {
+  for (const StageSpec& stage : std::span(spec().stages).subspan(1)) {
+    for (const bool flipped : {false, true}) {
+      Sampler::prefetch(image, stage.layout.part_crop(square, guide, flipped), stage.layout.side);
+      if (!stage.layout.mirror_twin) break;
+    }
+  }
+}
+
+std::optional<CloseUp> Cascade::refine(const ImageView& image, Face& face, const Shape& guide,
+                                       bool mirrored) {
+  if (networks_.size() == 1) return std::nullopt;
   const Placement square = square_of(guide);
+  prefetch_parts(image, square, guide);
+  CloseUp close_up;
+  std::bitset<kKeypointCount> covered;
   for (std::size_t stage = 1; stage < networks_.size(); ++stage) {
     const StageLayout& layout = spec().stages[stage].layout;
     const bool has_errors = layout.has_errors && face.expected_error;
@@ -112,12 +129,22 @@ void Cascade::refine(const ImageView& image, Face& face, const Shape& guide, boo
           float& error = (*face.expected_error)[keypoint];
           share = share_of_later(error, later.error, trust);
           error += share * (later.error - error);
+          close_up.keypoints[keypoint] = later.point;
+          close_up.errors[keypoint] = later.error;
+          covered.set(keypoint);
         }
         face.keypoints[keypoint] += share * (later.point - face.keypoints[keypoint]);
       }
       if (!layout.mirror_twin) break;
     }
   }
+  return covered.all() ? std::optional(close_up) : std::nullopt;
+}
+
+float Cascade::doubt_of(const Face& face) const {
+  if (!face.expected_error) return 0;
+  return std::accumulate(face.expected_error->begin(), face.expected_error->end(), 0.0F) /
+         (kKeypointCount * square_of(face.keypoints).half_width());
 }
 
 Placement Cascade::square_of(const Shape& shape) const {

@@ -12,6 +12,11 @@
 
 namespace freckle {
 
+struct CloseUp {
+  Shape keypoints;
+  PerKeypoint<float> errors;
+};
+
 // For one thread at a time. Allocates only when it is built.
 class Cascade {
  public:
@@ -28,15 +33,22 @@ class Cascade {
   // The later stages. `mirrored` shows them the mirror image, for a second opinion.
   void refine(const ImageView& image, Face& face, bool mirrored = false);
 
-  // The same with the crops placed by `guide`, which a tracker holds still on a still face.
-  void refine(const ImageView& image, Face& face, const Shape& guide, bool mirrored = false);
+  // The same with the crops placed by `guide`, which a tracker holds still on a still face. Returns
+  // what the later stages say by themselves, if they give every keypoint with its error.
+  std::optional<CloseUp> refine(const ImageView& image, Face& face, const Shape& guide,
+                                bool mirrored = false);
 
   [[nodiscard]] Placement square_of(const Shape& shape) const;
+
+  // The mean expected error, in half-widths; 0 for a model that gives none.
+  [[nodiscard]] float doubt_of(const Face& face) const;
+
   [[nodiscard]] const ModelSpec& spec() const { return model_.spec(); }
 
   void set_profiler(Profiler* profiler) { profiler_ = profiler; }
 
  private:
+  void prefetch_parts(const ImageView& image, const Placement& square, const Shape& guide) const;
   const float* run_stage(std::size_t stage, const ImageView& image, const Placement& crop);
 
   Model model_;

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "bounded_json.h"
+#include "fnv1a.h"
 #include "freckle/error.h"
 
 namespace freckle {
@@ -82,12 +83,8 @@ TensorView parse_tensor(const Json& entry, std::span<const std::byte> data) {
 }  // namespace
 
 std::string fingerprint(std::span<const std::byte> bytes) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const std::byte byte : bytes) {
-    hash = (hash ^ std::to_integer<std::uint64_t>(byte)) * 0x100000001B3;
-  }
   std::string digits(kChecksumDigits, '0');
-  char* end = std::to_chars(digits.data(), digits.data() + digits.size(), hash, 16).ptr;
+  char* end = std::to_chars(digits.data(), digits.data() + digits.size(), fnv1a(bytes), 16).ptr;
   std::rotate(digits.data(), end, digits.data() + digits.size());
   return digits;
 }

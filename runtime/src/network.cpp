@@ -92,6 +92,7 @@ NetworkOutput Network::run_int8(const float* input, Extent extent) {
         .stride = layer.shape.stride,
         .kernel_rows = layer.shape.kernel,
         .groups_per_row = packed.groups_per_row,
+        .chains_fit = packed.chains_fit,
         .weights = packed.weights.data(),
         .scales = packed.scales.data(),
         .biases = packed.biases.data(),

@@ -16,6 +16,8 @@ void pack_weights(const LayerSpec& layer, const Kernels& kernels, PackedLayer& p
   const std::size_t pair_step = kernels.splits_groups ? 2 * lanes : 2;
   packed.weights.resize(unit_bytes * packed.channels);
 
+  packed.chains_fit = layer.activation == Activation::kRectified && unit_bytes % kChain == 0;
+
   std::vector<std::int8_t> padded(unit_bytes);
   const std::int8_t* from = layer.int8_weights.data();
   for (int unit = 0; unit < shape.outputs; ++unit) {
@@ -23,6 +25,7 @@ void pack_weights(const LayerSpec& layer, const Kernels& kernels, PackedLayer& p
       const int column = tap % shape.kernel * packed.input_channels;
       std::copy_n(from, shape.inputs, &padded[tap / shape.kernel * row_bytes + column]);
     }
+    packed.chains_fit = packed.chains_fit && chain_reach<std::int8_t>(padded) <= kMostChainReach;
     std::int8_t* to = &packed.weights[unit / lanes * lanes * unit_bytes + unit % lanes * lane_step];
     for (std::size_t i = 0; i < unit_bytes; i += kGroup) {
       std::memcpy(to + i * lanes, &padded[i], 2);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 #include <utility>
 
 #include "cascade.h"
@@ -49,7 +48,7 @@ struct Predictor::State {
   // A hard face can settle in a false pose, which scores as well as the true one but is less sure
   // of its keypoints. So start again from squares nearby, and keep the surest result.
   Face surest_pose(const ImageView& image, Face face) {
-    if (!face.expected_error || doubt_of(face) < kUsualDoubt) return face;
+    if (!face.score || cascade.doubt_of(face) < kUsualDoubt) return face;
     const Placement first = cascade.square_of(face.keypoints);
     for (const auto& [centre, size, roll] : kRestarts) {
       Face other =
@@ -57,16 +56,10 @@ struct Predictor::State {
                                                   first.roll() + roll));
       other = locate_both_ways(image, other);
       const bool is_better =
-          doubt_of(other) < doubt_of(face) && other.score >= face.score.value_or(0) - 0.02F;
+          cascade.doubt_of(other) < cascade.doubt_of(face) && *other.score >= *face.score - 0.02F;
       if (is_better && same_face(cascade.square_of(other.keypoints), first)) face = other;
     }
     return face;
-  }
-
-  // The mean expected error, in half-widths.
-  [[nodiscard]] float doubt_of(const Face& face) const {
-    return std::reduce(face.expected_error->begin(), face.expected_error->end()) /
-           (kKeypointCount * cascade.square_of(face.keypoints).half_width());
   }
 
   // These two take a second opinion from the mirror image.

@@ -15,6 +15,10 @@ namespace freckle {
 namespace {
 
 constexpr int kBandWindows = 4096;  // Bounds the memory for a large image.
+constexpr int kLeastRows = 3;       // Of windows in a slice: a thinner band is nearly all margin.
+
+// In logits. A coarse search fits a face less well, so it proposes at lower scores.
+constexpr float kCoarseLeniency = 1.7F;
 
 // One level: a grid of windows, centred on the image.
 struct Level {
@@ -25,11 +29,14 @@ struct Level {
 
 class Pyramid {
  public:
-  Pyramid(const FinderSpec& spec, Window window, int width, int height, float min_face_width)
+  Pyramid(const FinderSpec& spec, Window window, int width, int height, const Search& search)
       : spec_(spec), window_(window), width_(width), height_(height) {
+    const bool is_fine = search.detail == Detail::kFine;
+    step_ = is_fine ? spec.level_step : spec.level_step * spec.level_step;
+    inset_ = spec.face_width * (is_fine ? 0.25F : 0.4F);
     // A level finds faces up to half a step smaller than its own.
     first_scale_ =
-        std::max(min_face_width, kLeastFaceWidth) * std::sqrt(spec.level_step) / spec.face_width;
+        std::max(search.min_face_width, kLeastFaceWidth) * std::sqrt(step_) / spec.face_width;
   }
 
   template <class Visit>
@@ -39,7 +46,7 @@ class Pyramid {
     float scale = first_scale_;
     while (scale <= last_scale) {
       visit(Level{scale, windows_along(width_, scale), windows_along(height_, scale)});
-      scale *= spec_.level_step;
+      scale *= step_;
     }
   }
 
@@ -54,9 +61,8 @@ class Pyramid {
   }
 
  private:
-  // Windows' centres come within a quarter of a face of the image's edge.
   [[nodiscard]] int windows_along(int pixels, float scale) const {
-    const float span = pixels / scale - spec_.face_width / 2;
+    const float span = pixels / scale - 2 * inset_;
     return std::max(1, static_cast<int>(std::ceil(span / window_.stride)));
   }
 
@@ -64,6 +70,8 @@ class Pyramid {
   Window window_;
   int width_;
   int height_;
+  float step_;
+  float inset_;  // How near the windows' centres come to the image's edge, in a level's pixels.
   float first_scale_;
 };
 
@@ -87,7 +95,7 @@ class PyramidFinder final : public Finder {
 
   void find(const ImageView& image, const Search& search,
             std::vector<Proposal>& proposals) override {
-    const Pyramid pyramid(spec_, window_, image.width, image.height, search.min_face_width);
+    const Pyramid pyramid(spec_, window_, image.width, image.height, search);
     // A slice is a range of the pyramid's rows, laid end to end and weighted by their pixels.
     std::int64_t total = 0;
     pyramid.for_each_level([&](const Level& level) { total += cost_of(pyramid, level); });
@@ -98,16 +106,27 @@ class PyramidFinder final : public Finder {
       const auto first_row_of = [&](int slice) {
         const std::int64_t into =
             std::clamp<std::int64_t>(total * slice / search.slices - passed, 0, cost);
-        return static_cast<int>((into * level.rows + cost / 2) / cost);
+        const auto row = static_cast<int>((into * level.rows + cost / 2) / cost);
+        if (std::min(row, level.rows - row) >= kLeastRows) return row;
+        return 2 * row < level.rows ? 0 : level.rows;
       };
       const int end = first_row_of(search.slice + 1);
       const int band = std::max(8, kBandWindows / level.columns);
       for (int row = first_row_of(search.slice); row < end; row += band) {
-        scan(image, pyramid, level, row, std::min(band, end - row));
+        scan(image, pyramid, level, row, std::min(band, end - row), search.detail);
       }
       passed += cost;
     });
     merge_hits(proposals);
+  }
+
+  // A face scores higher in a window that is centred, scaled and turned to fit it, and a chance
+  // pattern lower.
+  float look_again(const ImageView& image, const Proposal& proposal) override {
+    const Placement fitted = proposal.square.scaled(window_.side / spec_.face_width);
+    const float* outputs =
+        run_on(image, fitted, window_.side, window_.side, Detail::kCoarse).values;
+    return (proposal.score + logistic(clamp_finite(outputs[kFaceLogit], -30, 30))) / 2;
   }
 
  private:
@@ -115,23 +134,29 @@ class PyramidFinder final : public Finder {
     return std::int64_t{pyramid.pixels_under(level.columns)} * pyramid.pixels_under(level.rows);
   }
 
+  NetworkOutput run_on(const ImageView& image, const Placement& crop, int width, int height,
+                       Detail detail) {
+    const std::size_t size = std::size_t{1} * width * height;
+    sampler_.crop_local_contrast(image, crop, width, height, {grow(input_, size), size}, detail);
+    return network_.run(input_.data(), height, width);
+  }
+
   void scan(const ImageView& image, const Pyramid& pyramid, const Level& level, int first_row,
-            int rows) {
+            int rows, Detail detail) {
     const int width = pyramid.pixels_under(level.columns);
     const int height = pyramid.pixels_under(rows);
     const Placement band{
         pyramid.centre_of(level, first_row + 0.5F * (rows - 1), 0.5F * (level.columns - 1)),
         {0.5F * level.scale * width, 0},
         {0, 0.5F * level.scale * height}};
-    const std::size_t size = std::size_t{1} * width * height;
-    sampler_.crop_local_contrast(image, band, width, height, {grow(input_, size), size});
-    const NetworkOutput output = network_.run(input_.data(), height, width);
+    const NetworkOutput output = run_on(image, band, width, height, detail);
 
+    const float least_logit = least_logit_ - (detail == Detail::kCoarse ? kCoarseLeniency : 0);
     const float face_width = level.scale * spec_.face_width;
     for (int y = 0; y < rows; ++y) {
       for (int x = 0; x < level.columns; ++x) {
         const float* window = output.at(y, x);
-        if (!(window[kFaceLogit] >= least_logit_)) continue;
+        if (!(window[kFaceLogit] >= least_logit)) continue;
         const auto bounded = [&](FinderOutput i) { return clamp_finite(window[i], -1.5F, 1.5F); };
         const Point centre = pyramid.centre_of(level, first_row + y, x) +
                              face_width * Point{bounded(kOffsetX), bounded(kOffsetY)};
@@ -144,11 +169,9 @@ class PyramidFinder final : public Finder {
 
   // Each proposal is the mean of the best remaining hit and its neighbours, weighted by score.
   void merge_hits(std::vector<Proposal>& proposals) {
-    const auto rank = [](const Proposal& hit) {
+    std::ranges::sort(hits_, {}, [](const Proposal& hit) {
       return std::tuple(-hit.score, hit.square.centre.y, hit.square.centre.x);
-    };
-    std::sort(hits_.begin(), hits_.end(),
-              [&](const Proposal& a, const Proposal& b) { return rank(a) < rank(b); });
+    });
     proposals.clear();
     for (std::size_t i = 0; i < hits_.size() && proposals.size() < kMaxProposals; ++i) {
       const Proposal best = hits_[i];
@@ -184,7 +207,7 @@ class PyramidFinder final : public Finder {
 std::int64_t search_multiply_adds(const FinderSpec& finder, int width, int height,
                                   float min_face_width) {
   const Pyramid pyramid(finder, window_of(shapes_of(finder.network)), width, height,
-                        min_face_width);
+                        {min_face_width});
   std::int64_t count = 0;
   pyramid.for_each_level([&](const Level& level) {
     count += finder.network.multiply_adds(

@@ -22,9 +22,10 @@ struct Grid {
   float scale = 1;      // From a centre in pixels to the square's first edge in subcells,
   float offset = 0;     // with the half that rounds it.
 
-  Grid(const ImageView& image, float footprint) {
+  Grid(const ImageView& image, float footprint, Detail detail) {
+    const int span = detail == Detail::kFine ? kMaxCellsPerSquare : kMaxCellsPerSquare - 1;
     const int shorter = std::min(image.width, image.height);
-    while (footprint > kMaxCellsPerSquare * cell_size && 2 * cell_size <= shorter) cell_size *= 2;
+    while (footprint > span * cell_size && 2 * cell_size <= shorter) cell_size *= 2;
     scale = static_cast<float>(kSubcell) / cell_size;
     const int most = kSubcell * std::min(kMaxCellsPerSquare, shorter / cell_size);
     side = static_cast<int>(clamp_finite(footprint * scale + 0.5F, kSubcell, most));
@@ -64,45 +65,96 @@ std::size_t columns_size(int width, int height) {
   return std::size_t{1} * columns_stride(width) * (height + 5);
 }
 
+std::size_t squares_size(std::size_t count) { return 2 * (count + kChannelBlock); }
+
+// From -1 to 1.
+float middle_of(int index, int count) {
+  return static_cast<float>(2 * index + 1 - count) / static_cast<float>(count);
+}
+
+Point row_centre(const Placement& placement, int y, int height) {
+  return placement.centre + middle_of(y, height) * placement.down;
+}
+
 }  // namespace
+
+// The cells under some squares.
+struct Sampler::Region {
+  const ImageView& image;
+  Grid grid;
+  Grid::Range xs;
+  Grid::Range ys;
+
+  // `low` and `high` bound the squares' centres.
+  Region(const ImageView& image, float footprint, Detail detail, Point low, Point high)
+      : image(image),
+        grid(image, footprint, detail),
+        xs(grid.cells(low.x, high.x, image.width)),
+        ys(grid.cells(low.y, high.y, image.height)) {}
+
+  // The rows of a crop from `top` up to `end`.
+  static Region under(const ImageView& image, const Placement& placement, int width, int height,
+                      int top, int end, Detail detail) {
+    const Point first = row_centre(placement, top, height);
+    const Point last = row_centre(placement, end - 1, height);
+    const Point outermost = middle_of(0, width) * placement.right;
+    const Point reach{std::abs(outermost.x), std::abs(outermost.y)};
+    return {image, 2 * std::sqrt(std::abs(cross(placement.right, placement.down)) / width / height),
+            detail, Point{std::min(first.x, last.x), std::min(first.y, last.y)} - reach,
+            Point{std::max(first.x, last.x), std::max(first.y, last.y)} + reach};
+  }
+
+  [[nodiscard]] const std::uint8_t* first_tap() const {
+    const auto tap = [&](int cell) { return cell * grid.cell_size + grid.cell_size / 4; };
+    return image.row(tap(ys.first)) + 1L * tap(xs.first) * bytes_per_pixel(image.format);
+  }
+
+  // Out of line, GCC would take this for a function without effect, and drop its calls.
+  [[gnu::always_inline]] void prefetch() const {
+    constexpr int kLine = 64;
+    const int gap = std::max(1, grid.cell_size / 2);  // Between taps, in pixels.
+    const int last = (xs.count * grid.cell_size - gap) * bytes_per_pixel(image.format);
+    const int step = std::max(kLine, gap * bytes_per_pixel(image.format));
+    const std::uint8_t* first = first_tap();
+    for (int y = 0; y < ys.count * grid.cell_size; y += gap) {
+      const std::uint8_t* row = first + y * image.stride;
+      for (int x = 0; x < last; x += step) __builtin_prefetch(row + x);
+      __builtin_prefetch(row + last);
+    }
+  }
+};
 
 Sampler::Sampler(KernelPath path) : kernels_(&kernels_for(path)) {}
 
 void Sampler::reserve(int side) {
   const int diagonal_cells = side * kMaxCellsPerSquare * 3 / 2 + 8;
   grow(columns_, columns_size(diagonal_cells, diagonal_cells));
-  grow(centres_, std::size_t{1} * side * side);
-  grow(row_offsets_, side);
+  grow(squares_, squares_size(std::size_t{1} * side * side));
+  grow(offsets_, side);
+  grow(origins_, side);
+}
+
+void Sampler::prefetch(const ImageView& image, const Placement& placement, int side) {
+  Region::under(image, placement, side, side, 0, side, Detail::kFine).prefetch();
 }
 
 void Sampler::crop(const ImageView& image, const Placement& placement, int width, int height,
-                   std::span<float> out) {
-  const auto middle_of = [](int index, int count) {
-    return static_cast<float>(2 * index + 1 - count) / static_cast<float>(count);
-  };
-  const float footprint =
-      2 * std::sqrt(std::abs(cross(placement.right, placement.down)) / width / height);
-  Point* offsets = grow(row_offsets_, width);
+                   std::span<float> out, Detail detail) {
+  const std::span<Point> offsets(grow(offsets_, width), width);
   for (int x = 0; x < width; ++x) offsets[x] = middle_of(x, width) * placement.right;
-  const Point reach{std::abs(offsets[0].x), std::abs(offsets[0].y)};
+  const std::span<Point> origins(grow(origins_, height), height);
+  for (int y = 0; y < height; ++y) origins[y] = row_centre(placement, y, height);
 
-  const int band = std::min(height, std::max(8, kBandValues / width));
-  Point* centres = grow(centres_, std::size_t{1} * band * width);
+  const int band = std::max(8, kBandValues / width);
+  const auto band_at = [&](int top) {
+    return Region::under(image, placement, width, height, top, std::min(top + band, height),
+                         detail);
+  };
+  band_at(0).prefetch();
   for (int top = 0; top < height; top += band) {
-    const int rows = std::min(band, height - top);
-    const auto row_centre = [&](int y) {
-      return placement.centre + middle_of(top + y, height) * placement.down;
-    };
-    Point* next = centres;
-    for (int y = 0; y < rows; ++y, next += width) {
-      kernels_->translate(offsets, width, row_centre(y), next);
-    }
-    const Point first = row_centre(0);
-    const Point last = row_centre(rows - 1);
-    sample_within(image, {centres, next},
-                  Point{std::min(first.x, last.x), std::min(first.y, last.y)} - reach,
-                  Point{std::max(first.x, last.x), std::max(first.y, last.y)} + reach, footprint,
-                  &out[std::size_t{1} * top * width]);
+    if (top + band < height) band_at(top + band).prefetch();
+    average(band_at(top), offsets, origins.subspan(top, std::min(band, height - top)),
+            &out[std::size_t{1} * top * width]);
   }
 }
 
@@ -115,23 +167,21 @@ void Sampler::sample(const ImageView& image, std::span<const Point> centres, flo
     low = {std::min(low.x, centre.x), std::min(low.y, centre.y)};
     high = {std::max(high.x, centre.x), std::max(high.y, centre.y)};
   }
-  sample_within(image, centres, low, high, footprint, out.data());
+  constexpr Point kOrigin;
+  average(Region(image, footprint, Detail::kFine, low, high), centres, {&kOrigin, 1}, out.data());
 }
 
-void Sampler::sample_within(const ImageView& image, std::span<const Point> centres, Point low,
-                            Point high, float footprint, float* out) {
-  const Grid grid(image, footprint);
-  const Grid::Range xs = grid.cells(low.x, high.x, image.width);
-  const Grid::Range ys = grid.cells(low.y, high.y, image.height);
+void Sampler::average(const Region& region, std::span<const Point> offsets,
+                      std::span<const Point> origins, float* out) {
+  const auto& [image, grid, xs, ys] = region;
   const int stride = columns_stride(xs.count);
   std::uint32_t* columns =
       align_to_cache_line(grow(columns_, columns_size(xs.count, ys.count))) + 4L * stride;
 
   const int pixel_bytes = bytes_per_pixel(image.format);
-  const auto first_tap = [&](int cell) { return cell * grid.cell_size + grid.cell_size / 4; };
   const auto [first_weight, third_weight] = luma_weights(image.format);
   kernels_->reduce({
-      .first_tap = image.row(first_tap(ys.first)) + 1L * first_tap(xs.first) * pixel_bytes,
+      .first_tap = region.first_tap(),
       .image_end = image.row(image.height - 1) + 1L * image.width * pixel_bytes,
       .stride = image.stride,
       .pixel_bytes = pixel_bytes,
@@ -148,31 +198,34 @@ void Sampler::sample_within(const ImageView& image, std::span<const Point> centr
   kernels_->average({
       .columns = columns,
       .columns_stride = stride,
-      .centres = centres.data(),
-      .count = static_cast<int>(centres.size()),
+      .offsets = offsets.data(),
+      .width = static_cast<int>(offsets.size()),
+      .origins = origins.data(),
+      .height = static_cast<int>(origins.size()),
       .scale = grid.scale,
       .offset = {grid.offset - subcells(xs.first), grid.offset - subcells(ys.first)},
       .limit = {subcells(xs.count) - grid.side, subcells(ys.count) - grid.side},
       .side = grid.side,
+      .scratch = grow(squares_, squares_size(offsets.size() * origins.size())),
       .means = out,
   });
 }
 
 void Sampler::crop_local_contrast(const ImageView& image, const Placement& placement, int width,
-                                  int height, std::span<float> out) {
+                                  int height, std::span<float> out, Detail detail) {
   const int wide = width + kContrastWindow - 1;
   const int tall = height + kContrastWindow - 1;
   const Placement with_margin{placement.centre, static_cast<float>(wide) / width * placement.right,
                               static_cast<float>(tall) / height * placement.down};
   const std::size_t size = std::size_t{1} * wide * tall;
   const std::span<float> luma(grow(luma_, size), size);
-  crop(image, with_margin, wide, tall, luma);
+  crop(image, with_margin, wide, tall, luma, detail);
   normalise_locally(luma, wide, out);
 }
 
 void Sampler::normalise_locally(std::span<const float> values, int width, std::span<float> out) {
   kernels_->normalise_locally(values.data(), width, static_cast<int>(values.size() / width),
-                              grow(window_sums_, 2UL * width), out.data());
+                              grow(window_sums_, 2UL * kContrastRows * width), out.data());
 }
 
 void Sampler::normalise(std::span<float> values) const {

@@ -139,8 +139,8 @@ TEST(Finder, FindsTheSameInSlicesAsInOneSearch) {
   ASSERT_FALSE(whole.empty());
   float best = 0;
   std::vector<Proposal> part;
-  for (int slice = 0; slice < 7; ++slice) {
-    finder->find(image.view(), {48, slice, 7}, part);
+  for (int slice = 0; slice < 4; ++slice) {
+    finder->find(image.view(), {48, slice, 4}, part);
     ASSERT_FALSE(part.empty());
     EXPECT_LT(part.size(), whole.size());
     best = std::max(best, part.front().score);

@@ -106,6 +106,39 @@ TEST_P(Int8Network, DoesNotSaturateOnTheLargestProducts) {
   }
 }
 
+bool chains_fit(const NetworkSpec& spec, std::size_t layer) {
+  return pack_network(spec, kernels_for(KernelPath::kPortable)).at(layer).chains_fit;
+}
+
+TEST_P(Int8Network, GivesThoseIntegersTooWhenItSumsChainsIn16Bits) {
+  const Extent extent{20, 20, 1};
+  NetworkSpec spec = random_network(
+      {{1, 32, 4, 2, 1}, {32, 48, 3, 2, 1}, {48, 20, 3, 2, 1}, {20, 70, 3}, {70, 5, 1}},
+      Activation::kRectified);
+  for (LayerSpec& layer : spec.layers) {
+    for (std::int8_t& weight : layer.int8_weights) weight /= 4;
+  }
+  for (std::size_t layer = 0; layer < 4; ++layer) ASSERT_TRUE(chains_fit(spec, layer));
+  expect_exact(spec, extent, random_input(extent), GetParam());
+}
+
+TEST_P(Int8Network, SumsChainsIn16BitsOnlyIfTheLargestInputsCannotOverflowThem) {
+  const Extent extent{8, 8, 1};
+  for (const int sign : {-1, 1}) {
+    for (const int excess : {0, 1}) {
+      NetworkSpec spec =
+          random_network({{1, 16, 8}, {16, 16, 1}, {16, 16, 1}}, Activation::kRectified);
+      std::ranges::fill(spec.layers[0].int8_weights, 127);
+      std::vector<std::int8_t>& weights = spec.layers[1].int8_weights;
+      std::ranges::fill(weights, 0);
+      weights[18] = weights[23] = static_cast<std::int8_t>(sign * 127);
+      weights[30] = static_cast<std::int8_t>(sign * (kMostChainReach - 2 * 127 + excess));
+      EXPECT_EQ(chains_fit(spec, 1), excess == 0);
+      expect_exact(spec, extent, std::vector<float>(extent.size(), 100), GetParam());
+    }
+  }
+}
+
 TEST_P(Int8Network, GivesThePortablePathsBitsWithRoundedScales) {
   const Extent extent{12, 12, 1};
   for (const Activation hidden : {Activation::kRectified, Activation::kLogistic}) {

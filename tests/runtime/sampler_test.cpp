@@ -17,9 +17,10 @@ namespace {
 
 constexpr int kSide = 32;
 
-std::vector<float> crop(const ImageView& image, const Placement& placement, KernelPath path) {
+std::vector<float> crop(const ImageView& image, const Placement& placement, KernelPath path,
+                        Detail detail = Detail::kFine) {
   std::vector<float> values(kSide * kSide);
-  Sampler(path).crop(image, placement, kSide, kSide, values);
+  Sampler(path).crop(image, placement, kSide, kSide, values, detail);
   return values;
 }
 
@@ -84,12 +85,14 @@ TEST_P(Crop, ReadsARampAtTheRightPlaceAtEveryScale) {
   for (int i = 0; i < 1020 * 1020; ++i) ramp.pixels.push_back((i % 1020 + i / 1020 + 4) / 8);
   for (const float half_width : {10.0F, 40.0F, 90.0F, 180.0F, 340.0F}) {
     const Placement placement = tilted({505.3F, 511.8F}, half_width).mirrored();
-    const std::vector<float> values = crop(ramp.view(), placement, GetParam());
-    for (int i = 0; i < kSide * kSide; ++i) {
-      const int row = i / kSide;
-      const Point at = placement.to_frame({(i % kSide + 0.5F) / 16 - 1, (row + 0.5F) / 16 - 1});
-      // The ramp and the cells are each rounded to half a level.
-      ASSERT_NEAR(values[i], (at.x + at.y) / 8, 1) << half_width;
+    for (const Detail detail : {Detail::kFine, Detail::kCoarse}) {
+      const std::vector<float> values = crop(ramp.view(), placement, GetParam(), detail);
+      for (int i = 0; i < kSide * kSide; ++i) {
+        const int row = i / kSide;
+        const Point at = placement.to_frame({(i % kSide + 0.5F) / 16 - 1, (row + 0.5F) / 16 - 1});
+        // The ramp and the cells are each rounded to half a level.
+        ASSERT_NEAR(values[i], (at.x + at.y) / 8, 1) << half_width;
+      }
     }
   }
 }

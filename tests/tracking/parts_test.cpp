@@ -9,9 +9,10 @@
 #include <vector>
 
 #include "tests/tracking/steadiness.h"
+#include "tracking/false_alarms.h"
 #include "tracking/frame_clock.h"
 #include "tracking/roster.h"
-#include "tracking/search_schedule.h"
+#include "tracking/schedule.h"
 
 namespace freckle {
 namespace {
@@ -64,17 +65,45 @@ TEST(Motion, IsNotFlungByTwoFramesStampedAlmostAlike) {
   EXPECT_LT(motion.predict(2 * kFrame).centre.x, 45);
 }
 
-TEST(SearchSchedule, CoversTheFrameWithinTenFramesAndRestsOnMost) {
-  SearchSchedule schedule;
-  for (int start = 0; start < 20; ++start) {
-    SearchSchedule ahead = schedule;
+TEST(Schedule, DoesEveryChoreWithinTenFramesAndRestsOnMost) {
+  Schedule schedule;
+  for (int start = 0; start < 20; ++start, schedule.advance()) {
+    Schedule ahead = schedule;
     std::vector<int> slices;
-    for (int frame = 0; frame < 9; ++frame) {
-      if (const std::optional<int> slice = ahead.advance()) slices.push_back(*slice);
+    int checks = 0;
+    int rests = 0;
+    for (int frame = 0; frame < 10; ++frame, ahead.advance()) {
+      if (ahead.slice()) slices.push_back(*ahead.slice());
+      checks += ahead.is_check() ? 1 : 0;
+      rests += ahead.slice() || ahead.is_check() ? 0 : 1;
     }
-    EXPECT_THAT(slices, testing::UnorderedElementsAre(0, 1, 2, 3));
-    schedule.advance();
+    EXPECT_THAT(slices, testing::UnorderedElementsAre(0, 1, 2));
+    EXPECT_EQ(checks, 1);
+    EXPECT_EQ(rests, 6);
   }
+}
+
+Proposal proposal_at(float x, float score) { return {Placement::square({x, 0}, 20), score}; }
+
+TEST(FalseAlarms, TakeTurnsBehindAnyNewProposal) {
+  FalseAlarms alarms;
+  std::vector<float> tried;
+  for (int turn = 0; turn < 5; ++turn) {
+    std::vector<Proposal> proposals = {proposal_at(100, 0.9F), proposal_at(200, 0.8F)};
+    if (turn >= 3) proposals.push_back(proposal_at(300, 0.5F));
+    const Proposal next = alarms.take_next(proposals);
+    alarms.add(next);
+    tried.push_back(next.square.centre.x);
+  }
+  EXPECT_THAT(tried, ElementsAre(100, 200, 100, 300, 200));
+}
+
+TEST(FalseAlarms, DoNotHoldAFailureAgainstAClearerProposalAtThatPlace) {
+  FalseAlarms alarms;
+  alarms.add(proposal_at(100, 0.7F));
+  EXPECT_TRUE(alarms.knows(proposal_at(103, 0.75F)));
+  EXPECT_FALSE(alarms.knows(proposal_at(103, 0.95F)));
+  EXPECT_FALSE(alarms.knows(proposal_at(120, 0.7F)));
 }
 
 // Smooths two seconds of the faces that `at` gives for each time.

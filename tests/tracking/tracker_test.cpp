@@ -3,9 +3,11 @@
 
 #include <gmock/gmock.h>
 
+#include <functional>
 #include <limits>
 #include <numbers>
 
+#include "freckle/predictor.h"
 #include "tests/support/errors.h"
 #include "tests/tracking/studio.h"
 
@@ -53,10 +55,25 @@ Tracker scripted(Script& script, const Model& model = Model::built_in()) {
   return Tracker(model, {}, std::make_unique<ScriptedFinder>(script));
 }
 
-struct CropCounter : Profiler {
-  void finished(std::string_view step) override { crops += step == "crop" ? 1 : 0; }
-  int crops = 0;
+struct StepCounter : Profiler {
+  explicit StepCounter(std::string_view step) : counted(step) {}
+  void finished(std::string_view step) override { count += step == counted ? 1 : 0; }
+
+  std::string_view counted;
+  int count = 0;
 };
+
+// Runs `check` on a face that has been followed up to each frame of the tracker's schedule.
+void at_every_phase(const Placement& square, const std::function<void(Studio&, Face)>& check) {
+  Studio studio;
+  for (int frames = 1; frames <= 12; ++frames) {
+    SCOPED_TRACE(frames);
+    studio.tracker.reset();
+    studio.shoot({square});
+    for (int frame = 1; frame < frames; ++frame) studio.show(studio.frame);
+    check(studio, studio.show(studio.frame).at(0));
+  }
+}
 
 TEST(Tracker, FindsAFaceInTheFirstFrameAndSaysHowSureItIs) {
   const std::vector<Face> faces = Studio().show({at(160)});
@@ -72,14 +89,39 @@ TEST(Tracker, CallsTheSubjectsLeftEyeLeft) {
 }
 
 TEST(Tracker, IsLessSureOfCoveredPoints) {
-  Studio studio;
-  const Face bare = studio.show({at(160, 120, 60)}).at(0);
-  const Face covered = studio.show(studio.cover(bare.keypoints[kLeftEyeCenter], 20)).at(0);
-  const auto growth = [&](int k) {
-    return (*covered.expected_error)[k] / (*bare.expected_error)[k];
-  };
-  EXPECT_GT(growth(kLeftEyeCenter), 1.5);
-  EXPECT_GT(growth(kLeftEyeCenter), 1.3 * growth(kMouthRightCorner));
+  at_every_phase(at(160, 120, 60), [](Studio& studio, const Face& bare) {
+    const Face covered = studio.show(studio.cover(bare.keypoints[kLeftEyeCenter], 20)).at(0);
+    const auto growth = [&](int k) {
+      return (*covered.expected_error)[k] / (*bare.expected_error)[k];
+    };
+    EXPECT_GT(growth(kLeftEyeCenter), 1.5);
+    EXPECT_GT(growth(kLeftEyeCenter), 1.3 * growth(kMouthRightCorner));
+  });
+}
+
+TEST(Tracker, SparesASteadyFaceTheFirstStageAndLosesNoAccuracyByIt) {
+  Studio studio{Tracker(Model::built_in(), {.max_faces = 1, .smooth = false})};
+  StepCounter passes("face");
+  const auto swaying = [](float frame) { return at(130 + frame, 120, 50 + frame / 10, frame / 4); };
+  for (int frame = 0; frame < 50; ++frame) {
+    if (frame == 10) studio.tracker.set_profiler(&passes);
+    const Face followed = studio.show({swaying(frame)}).at(0);
+    const Face afresh = Predictor(Model::built_in()).predict(studio.frame.view(), swaying(frame));
+    EXPECT_LT(normalised_distance(followed.keypoints, afresh.keypoints), 0.012) << frame;
+  }
+  EXPECT_EQ(passes.count, 4);
+}
+
+TEST(Tracker, FollowsASteadyFaceThatJumpsInThatVeryFrame) {
+  for (const float jump : {3.F, 6.F, 12.F, 20.F}) {
+    at_every_phase(at(160), [=](Studio& studio, const Face& before) {
+      Shape moved = before.keypoints;
+      for (Point& point : moved) point.x += jump;
+      studio.tracker.set_smoothing(false);
+      EXPECT_LT(normalised_distance(studio.show({at(160 + jump)}).at(0).keypoints, moved), 0.02)
+          << jump;
+    });
+  }
 }
 
 TEST(Tracker, FindsATiltedFace) {
@@ -98,16 +140,16 @@ TEST(Tracker, FindsAsDistantAFaceAtAnyResolution) {
 }
 
 TEST(Tracker, DropsAFaceInTheFrameInWhichItGoes) {
-  Studio studio;
-  ASSERT_TRUE(follows(studio.show({at(160)}), at(160)));
-  // The portrait's suit and helmet slide under the old crop.
-  EXPECT_THAT(studio.show({at(160, -60)}), IsEmpty());
+  at_every_phase(at(160), [](Studio& studio, const Face&) {
+    // The portrait's suit and helmet slide under the old crop.
+    EXPECT_THAT(studio.show({at(160, -60)}), IsEmpty());
+  });
 }
 
 TEST(Tracker, DropsAFaceWhenTheLensIsCovered) {
-  Studio studio;
-  ASSERT_TRUE(follows(studio.show({at(160)}), at(160)));
-  EXPECT_THAT(studio.show(studio.cover({160, 120}, 400)), IsEmpty());
+  at_every_phase(at(160), [](Studio& studio, const Face&) {
+    EXPECT_THAT(studio.show(studio.cover({160, 120}, 400)), IsEmpty());
+  });
 }
 
 TEST(Tracker, DoesNotStickToAFalsePoseAfterACut) {
@@ -144,15 +186,12 @@ TEST(Tracker, NeverPutsTwoTracksOnOneFace) {
 }
 
 TEST(Tracker, FindsANewcomerWithinTenFramesWheneverAndWhereverItComes) {
-  Studio studio;
-  const std::vector<Placement> newcomers = {at(250, 40, 15), at(250, 200, 18), at(240, 120, 50)};
-  for (int wait = 1; wait < 10; ++wait) {
-    studio.tracker.reset();
-    studio.shoot({at(70)});
-    for (int frame = 0; frame < wait; ++frame) ASSERT_EQ(studio.show(studio.frame).size(), 1);
-    studio.shoot({at(70), newcomers[wait % newcomers.size()]});
-    for (int frame = 1; frame < 10; ++frame) studio.show(studio.frame);
-    EXPECT_EQ(studio.show(studio.frame).size(), 2) << wait;
+  for (const Placement& newcomer : {at(250, 40, 15), at(250, 200, 18), at(240, 120, 50)}) {
+    at_every_phase(at(70), [&](Studio& studio, const Face&) {
+      studio.shoot({at(70), newcomer});
+      for (int frame = 1; frame < 10; ++frame) studio.show(studio.frame);
+      EXPECT_EQ(studio.show(studio.frame).size(), 2) << newcomer.half_width();
+    });
   }
 }
 
@@ -229,24 +268,25 @@ TEST(Tracker, GivesTheSameOutputForTheSameInputOnEveryKernelPath) {
 }
 
 TEST(Tracker, BoundsTheWorkOfAFrameHoweverManyFalseProposalsThereAre) {
-  Script script{{{at(70), 1}}};
+  Script script;
   for (int i = 0; i < 200; ++i)
     script.proposals.push_back({at(150 + i % 20 * 8, 20 + i, 20), 0.9F});
   Studio studio{scripted(script)};
-  CropCounter counter;
+  StepCounter counter("crop");
   studio.tracker.set_profiler(&counter);
   const auto crops_for = [&](const std::vector<Placement>& squares) {
-    counter.crops = 0;
+    counter.count = 0;
     EXPECT_EQ(studio.show(squares).size(), squares.size());
-    return counter.crops;
+    return counter.count;
   };
   // A proposal costs at most six crops, and a face at most six more.
   EXPECT_LE(crops_for({}), 9 * 6);
+  script.proposals.insert(script.proposals.begin(), {at(70), 1});
   EXPECT_LE(crops_for({at(70)}), 11 * 6);
   script.searches.clear();
-  for (int frame = 0; frame < 9; ++frame) EXPECT_LE(crops_for({at(70)}), 4 * 6);
-  EXPECT_THAT(script.searches, ::testing::SizeIs(4));
-  EXPECT_THAT(script.searches, ::testing::Each(::testing::Field(&Search::slices, 4)));
+  for (int frame = 0; frame < 10; ++frame) EXPECT_LE(crops_for({at(70)}), 2 * 6);
+  EXPECT_THAT(script.searches, ::testing::SizeIs(3));
+  EXPECT_THAT(script.searches, ::testing::Each(::testing::Field(&Search::slices, 3)));
 }
 
 TEST(Tracker, IsNotKeptFromAFaceByFalseProposalsThatOutrankIt) {
@@ -257,6 +297,16 @@ TEST(Tracker, IsNotKeptFromAFaceByFalseProposalsThatOutrankIt) {
   studio.shoot({at(70)});
   for (int frame = 0; frame < 30; ++frame) studio.show(studio.frame);
   EXPECT_TRUE(follows(studio.show(studio.frame), at(70)));
+}
+
+TEST(Tracker, FindsANewcomerWhoseProposalIsWeakAndOutranked) {
+  Script script{{{at(70), 1}}};
+  Studio studio{scripted(script)};
+  ASSERT_EQ(studio.show({at(70)}).size(), 1);
+  script.proposals = {{at(160, 20, 10), 0.6F}, {at(160, 220, 10), 0.6F}, {at(240), 0.5F}};
+  studio.shoot({at(70), at(240)});
+  for (int frame = 0; frame < 30; ++frame) studio.show(studio.frame);
+  EXPECT_EQ(studio.show(studio.frame).size(), 2);
 }
 
 // The built-in model, with the last output of its first stage cut off.

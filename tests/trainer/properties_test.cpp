@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "freckle/sampler.h"
+#include "packed_model.h"
 #include "tests/support/random_model.h"
 #include "trainer/learning/quantize.h"
 #include "trainer/nets/net.h"
@@ -77,6 +78,19 @@ TEST(Quantisation, KeepsEveryWeightWithinHalfAStepWhateverItsScale) {
       RC_ASSERT(std::abs(step * int8.layers[0].int8_weights[i] - layer.weights[i]) <=
                 0.501F * step);
     }
+  }));
+}
+
+TEST(Quantisation, LetsEveryRectifiedLayerSumItsChainsIn16Bits) {
+  EXPECT_TRUE(rc::check([] {
+    LayerSpec hidden = random_layer({1, 16, 4}, Activation::kRectified, 1, Random(any_int(0, 999)));
+    const float tilt = any_float(-3, 3);  // Like-signed weights reach furthest.
+    for (float& weight : hidden.weights) weight += tilt;
+    Batch batch{Matrix(4, 16)};
+    Random(1).fill_normal(span_of(batch.inputs));
+    const LayerSpec output = random_layer({16, 2}, Activation::kLinear, 1, Random(0));
+    const NetworkSpec int8 = quantize_network({{hidden, output}}, 4, {batch});
+    RC_ASSERT(pack_network(int8, kernels_for(KernelPath::kPortable)).front().chains_fit);
   }));
 }
 

@@ -7,5 +7,5 @@ add_library(freckle_train_data STATIC
   ../atomic_file.cpp csv.cpp csv_labels.cpp face_set.cpp labels.cpp pts_labels.cpp split.cpp
   text.cpp xml_labels.cpp)
 target_link_libraries(freckle_train_data
-  PUBLIC freckle_adapters
+  PUBLIC freckle_adapters freckle_internal
   PRIVATE freckle_image_file fmt::fmt pugixml::pugixml PkgConfig::ZIP ${CSV_LIBRARY})

@@ -42,6 +42,16 @@ Row steps_of(const LayerSpec& layer, const Matrix& outputs) {
   return top.max(std::max(top.mean() / 2, 1e-6F)) / kMaxActivation;
 }
 
+// The finest step at which a unit's weights fit 8 bits, and their chains the quicker kernels.
+float weight_step(const Row& weights, Activation activation) {
+  const float step = std::max(weights.abs().maxCoeff(), 1e-20F) / 127;
+  if (activation != Activation::kRectified || weights.size() % kChain != 0) return step;
+  constexpr int kRounding = kChain / 4;  // Half a step for each weight in a lane.
+  const float reach =
+      chain_reach<float>({weights.data(), static_cast<std::size_t>(weights.size())});
+  return std::max(step, reach / (kMostChainReach - kRounding));
+}
+
 LayerSpec quantize_layer(const LayerSpec& layer, const Row& input_steps, const Row& output_steps) {
   const LayerShape& shape = layer.shape;
   const Row tap_steps = input_steps.replicate(1, shape.kernel * shape.kernel);
@@ -51,7 +61,7 @@ LayerSpec quantize_layer(const LayerSpec& layer, const Row& input_steps, const R
         Eigen::Map<const Row>(&layer.weights[std::size_t{1} * unit * shape.fan_in()],
                               shape.fan_in()) *
         tap_steps;
-    const float step = std::max(weights.abs().maxCoeff(), 1e-20F) / 127;
+    const float step = weight_step(weights, layer.activation);
     for (const float weight : weights) {
       result.int8_weights.push_back(static_cast<std::int8_t>(std::lround(weight / step)));
     }

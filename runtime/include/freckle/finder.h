@@ -7,6 +7,7 @@
 #include "freckle/geometry.h"
 #include "freckle/image.h"
 #include "freckle/model.h"
+#include "freckle/sampler.h"
 
 namespace freckle {
 
@@ -22,6 +23,8 @@ struct Search {
   // A search can be cut into slices of about equal cost, which together cover the image.
   int slice = 0;
   int slices = 1;
+  // A coarse search is under half of the work, and makes more false proposals.
+  Detail detail = Detail::kFine;
 };
 
 class Finder {
@@ -31,6 +34,11 @@ class Finder {
   // Replaces `proposals`, best first.
   virtual void find(const ImageView& image, const Search& search,
                     std::vector<Proposal>& proposals) = 0;
+
+  // A better score for one of them, from a finder that can give it for less than the first stage.
+  virtual float look_again(const ImageView& /*image*/, const Proposal& proposal) {
+    return proposal.score;
+  }
 };
 
 // What the network of a model's own finder costs for a whole image.

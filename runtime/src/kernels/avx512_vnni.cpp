@@ -11,12 +11,19 @@ struct Avx512Vnni : kernels::Vectors<16> {
   static constexpr int kTileVectors = 2;
   static constexpr bool kSplitsGroups = false;
 
-  static __m512i broadcast(const std::uint8_t* inputs) {
-    return _mm512_set1_epi32(kernels::load<Avx512Vnni, int>(inputs));
+  static Words broadcast(const std::uint8_t* inputs) {
+    return Words{} + kernels::load<Avx512Vnni, std::uint32_t>(inputs);
   }
 
-  static Ints dot(Ints sums, __m512i inputs, Ints weights) {
-    return Ints(_mm512_dpbusd_epi32(__m512i(sums), inputs, __m512i(weights)));
+  static Ints dot(Ints sums, Words inputs, Ints weights) {
+    return Ints(_mm512_dpbusd_epi32(__m512i(sums), __m512i(inputs), __m512i(weights)));
+  }
+
+  static Words load_quartets(const std::uint32_t* words, const std::uint32_t* at) {
+    __m512i all = _mm512_castsi128_si512(kernels::load<Avx512Vnni, __m128i>(words + at[0]));
+    all = _mm512_inserti32x4(all, kernels::load<Avx512Vnni, __m128i>(words + at[4]), 1);
+    all = _mm512_inserti32x4(all, kernels::load<Avx512Vnni, __m128i>(words + at[8]), 2);
+    return Words(_mm512_inserti32x4(all, kernels::load<Avx512Vnni, __m128i>(words + at[12]), 3));
   }
 
   static void store_bytes(std::uint8_t* out, Floats values) {

@@ -38,37 +38,44 @@ void normalise(float* values, int count) {
   for (int i = 0; i < count; ++i) values[i] = (values[i] - mean) * gain;
 }
 
+// Several rows go through each half at once: a sum that is read back at another alignment as soon
+// as it is stored stalls the core.
 template <class Isa>
-void normalise_locally(const float* __restrict values, int width, int height,
-                       float* __restrict scratch, float* __restrict out) {
+void normalise_locally(const float* values, int width, int height, float* scratch, float* out) {
   constexpr float kNoiseVariance =
       9;  // Keeps sensor noise on a flat wall from looking like detail.
   constexpr float kPerArea = 1.0F / (kContrastWindow * kContrastWindow);
   const std::ptrdiff_t stride = width;
   const int out_width = width - kContrastWindow + 1;
-  for (int y = kContrastWindow; y <= height; ++y, values += stride, out += out_width) {
-    for_each_index<Isa>(width, [&](std::ptrdiff_t x) {
-      float sum = 0;
-      float squares = 0;
-      for (int i = 0; i < kContrastWindow; ++i) {
-        sum += values[i * stride + x];
-        squares += values[i * stride + x] * values[i * stride + x];
+  float* column_sums = scratch;
+  float* column_squares = scratch + kContrastRows * stride;
+  for (int left = height - kContrastWindow + 1; left > 0; left -= kContrastRows) {
+    const int rows = clamp<Isa>(left, 0, int{kContrastRows});
+    for_each_index<Isa>(rows * width, [&](std::ptrdiff_t at) {
+      float sum = values[at];
+      float squares = sum * sum;
+      for (int i = 1; i < kContrastWindow; ++i) {
+        sum += values[at + i * stride];
+        squares += values[at + i * stride] * values[at + i * stride];
       }
-      scratch[x] = sum;
-      scratch[stride + x] = squares;
+      column_sums[at] = sum;
+      column_squares[at] = squares;
     });
-    const float* middle = values + kContrastWindow / 2 * (stride + 1);
-    for_each_index<Isa>(out_width, [&](std::ptrdiff_t x) {
-      float sum = 0;
-      float squares = 0;
-      for (int i = 0; i < kContrastWindow; ++i) {
-        sum += scratch[x + i];
-        squares += scratch[stride + x + i];
-      }
-      const float mean = sum * kPerArea;
-      out[x] =
-          (middle[x] - mean) / __builtin_sqrtf(squares * kPerArea - mean * mean + kNoiseVariance);
-    });
+    for (int y = 0; y < rows; ++y, values += stride, out += out_width) {
+      const float* middle = values + kContrastWindow / 2 * (stride + 1);
+      for_each_index<Isa>(out_width, [&](std::ptrdiff_t x) {
+        const std::ptrdiff_t at = y * stride + x;
+        float sum = column_sums[at];
+        float squares = column_squares[at];
+        for (int i = 1; i < kContrastWindow; ++i) {
+          sum += column_sums[at + i];
+          squares += column_squares[at + i];
+        }
+        const float mean = sum * kPerArea;
+        out[x] =
+            (middle[x] - mean) / __builtin_sqrtf(squares * kPerArea - mean * mean + kNoiseVariance);
+      });
+    }
   }
 }
 

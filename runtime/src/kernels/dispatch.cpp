@@ -6,20 +6,33 @@
 #include "freckle/error.h"
 #include "kernels/kernels.h"
 
-#if defined(__linux__) && (defined(__aarch64__) || defined(__arm__))
+#if defined(__x86_64__)
+#include <cpuid.h>
+#elif defined(__linux__) && (defined(__aarch64__) || defined(__arm__))
 #include <sys/auxv.h>
 #endif
 
 namespace freckle {
 namespace {
 
-constexpr std::array<std::string_view, 5> kNames = {"portable", "avx2", "avx512-vnni", "neon",
-                                                    "neon-dot"};
+constexpr std::array<std::string_view, 6> kNames = {"portable",    "avx2", "avx-vnni",
+                                                    "avx512-vnni", "neon", "neon-dot"};
+
+#if defined(__x86_64__)
+// Clang 14's __builtin_cpu_supports does not know it.
+bool has_avx_vnni() {
+  std::array<unsigned, 4> words{};
+  __get_cpuid_count(7, 1, words.data(), &words[1], &words[2], &words[3]);
+  return __builtin_cpu_supports("avx2") && (words[0] & bit_AVXVNNI) != 0;
+}
+#endif
 
 // Null if this CPU cannot run them.
 const Kernels* find_kernels(KernelPath path) {
 #if defined(__x86_64__)
   if (path == KernelPath::kAvx2 && __builtin_cpu_supports("avx2")) return &kAvx2Kernels;
+  static const bool kHasAvxVnni = has_avx_vnni();  // Asking is slow in a virtual machine.
+  if (path == KernelPath::kAvxVnni && kHasAvxVnni) return &kAvxVnniKernels;
   if (path == KernelPath::kAvx512Vnni && __builtin_cpu_supports("avx512vnni") &&
       __builtin_cpu_supports("avx512vbmi")) {
     return &kAvx512VnniKernels;

@@ -10,7 +10,7 @@ namespace freckle::kernels {
 
 template <class Isa>
 constexpr Kernels kTable = {
-    Isa::kLanes,  Isa::kSplitsGroups, run_layer<Isa>,         translate<Isa>, reduce<Isa>,
+    Isa::kLanes,  Isa::kSplitsGroups, run_layer<Isa>,         reduce<Isa>,
     average<Isa>, normalise<Isa>,     normalise_locally<Isa>, quantise<Isa>};
 
 }  // namespace freckle::kernels

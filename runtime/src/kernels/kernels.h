@@ -12,6 +12,7 @@ namespace freckle {
 
 inline constexpr int kChannelBlock = 16;  // Output channels are padded to a multiple of this.
 inline constexpr int kGroup = 4;          // Inputs that one 32-bit lane multiplies at a time.
+inline constexpr int kChain = 16;         // Inputs that may be summed in 16 bits: see chain_reach.
 
 // One int8 layer. Activations are ordered [row][column][channel], so each row of the kernel meets
 // one run of bytes, and no patches need copying.
@@ -22,6 +23,7 @@ struct LayerJob {
   int stride;
   int kernel_rows;
   int groups_per_row;
+  bool chains_fit;             // None of a unit's chains of weights reaches beyond kMostChainReach.
   const std::int8_t* weights;  // [output / lanes][kernel row][group][lanes x kGroup]
   const float* scales;
   const float* biases;
@@ -56,16 +58,20 @@ inline constexpr int kSubcell = 64;  // Fixed-point steps in a cell.
 struct AverageJob {
   const std::uint32_t* columns;
   int columns_stride;
-  const Point* centres;
-  int count;
+  const Point* offsets;  // A square's centre is its row's origin plus its column's offset.
+  int width;
+  const Point* origins;
+  int height;
   float scale;  // A square's top left corner, in subcells, is scale x centre + offset,
   Point offset;
-  Point limit;  // clamped between 0 and this.
-  int side;     // Subcells.
+  Point limit;             // clamped between 0 and this.
+  int side;                // Subcells.
+  std::uint32_t* scratch;  // Twice as long as the squares and kChannelBlock together.
   float* means;
 };
 
 inline constexpr int kContrastWindow = 7;
+inline constexpr int kContrastRows = 8;  // Normalised at a time.
 
 struct Kernels {
   int lanes;
@@ -73,11 +79,10 @@ struct Kernels {
   bool splits_groups;
 
   void (*run_layer)(const LayerJob& job);
-  void (*translate)(const Point* points, int count, Point by, Point* out);
   void (*reduce)(const ReduceJob& job);
   void (*average)(const AverageJob& job);
   void (*normalise)(float* values, int count);
-  // The output is kContrastWindow - 1 smaller each way. `scratch` holds two rows of the input.
+  // The output is kContrastWindow - 1 smaller each way. `scratch` holds 2 x kContrastRows rows.
   void (*normalise_locally)(const float* values, int width, int height, float* scratch, float* out);
   void (*quantise)(const float* values, int width, int height, float scale, std::uint8_t* out,
                    int out_stride);
@@ -87,6 +92,7 @@ const Kernels& kernels_for(KernelPath path);
 
 extern const Kernels kPortableKernels;
 extern const Kernels kAvx2Kernels;
+extern const Kernels kAvxVnniKernels;
 extern const Kernels kAvx512VnniKernels;
 extern const Kernels kNeonKernels;
 extern const Kernels kNeonDotKernels;

@@ -20,6 +20,14 @@ struct Neon : kernels::NeonVectors<Neon> {
     pairs = vmlal_s8(pairs, vget_high_s8(int8x16_t(weights)), int8x8_t(inputs.val[1]));
     return Ints(vpadalq_s16(int32x4_t(sums), pairs));
   }
+
+  static Ints dot(Ints sums, Words inputs, Ints weights) {
+    const auto split = [](auto vector) {
+      return vuzp_s16(vget_low_s16(int16x8_t(vector)), vget_high_s16(int16x8_t(vector)));
+    };
+    const int16x4x2_t halves = split(weights);
+    return dot(sums, split(inputs), Ints(vcombine_s16(halves.val[0], halves.val[1])));
+  }
 };
 
 }  // namespace

@@ -13,6 +13,10 @@ struct NeonVectors : Vectors<4> {
   static constexpr int kTilePixels = 4;
   static constexpr int kTileVectors = sizeof(void*) == 8 ? 4 : 2;  // 32 registers, or 16.
 
+  static Words load_quartets(const std::uint32_t* words, const std::uint32_t* at) {
+    return load<Isa, Words>(words + *at);
+  }
+
   static void store_bytes(std::uint8_t* out, Floats values) {
     // The conversion makes NaN and negative numbers 0, and the narrowing saturates.
     const uint16x4_t levels =

@@ -9,17 +9,25 @@ struct Portable : kernels::Vectors<4> {
   static constexpr int kTileVectors = 1;
   static constexpr bool kSplitsGroups = false;
 
-  using Shorts = std::int16_t __attribute__((vector_size(16)));
   using Halves = std::uint16_t __attribute__((vector_size(16)));
 
-  static Shorts broadcast(const std::uint8_t* inputs) {
-    return Shorts(Words{} + kernels::load<Portable, std::uint32_t>(inputs));
+  static Words broadcast(const std::uint8_t* inputs) {
+    return Words{} + kernels::load<Portable, std::uint32_t>(inputs);
   }
 
-  static Ints dot(Ints sums, Shorts inputs, Ints weights) {
+  static Shorts dot(Shorts sums, Words inputs, Ints weights) {
     const Shorts even = Shorts(Halves(weights) << 8) >> 8;
-    const Shorts pairs = even * (inputs & 0xFF) + (Shorts(weights) >> 8) * (inputs >> 8);
-    return sums + (Ints(Words(pairs) << 16) >> 16) + (Ints(pairs) >> 16);
+    return sums + even * (Shorts(inputs) & 0xFF) + (Shorts(weights) >> 8) * (Shorts(inputs) >> 8);
+  }
+
+  static Ints widen(Shorts sums) { return (Ints(Words(sums) << 16) >> 16) + (Ints(sums) >> 16); }
+
+  static Ints dot(Ints sums, Words inputs, Ints weights) {
+    return sums + widen(dot(Shorts{}, inputs, weights));
+  }
+
+  static Words load_quartets(const std::uint32_t* words, const std::uint32_t* at) {
+    return kernels::load<Portable, Words>(words + *at);
   }
 
   static void store_bytes(std::uint8_t* out, Floats values) {

@@ -6,13 +6,8 @@
 
 namespace freckle::kernels {
 
-template <class Isa>
-void translate(const Point* __restrict points, int count, Point by, Point* __restrict out) {
-  for_each_index<Isa>(count, [=](std::ptrdiff_t i) {
-    out[i].x = by.x + points[i].x;
-    out[i].y = by.y + points[i].y;
-  });
-}
+// Cells are stored less this, as signed bytes, which Isa::dot can multiply.
+inline constexpr int kMiddleGrey = 128;
 
 // Reads the luma of a vector of neighbouring cells.
 template <class Isa, bool Colour>
@@ -45,11 +40,17 @@ class CellReader {
   Words read(const std::uint8_t* at) const {
     if (!NearEnd || end_ - at >= Isa::kLanes * step_ + kSlack) return strided_(at);
     Words words{};
-    for (int i = 0; i < 4 * Isa::kLanes; ++i) {
-      const int offset = i / 4 * step_ + i % 4;
-      if (offset < end_ - at) words[i / 4] |= std::uint32_t{at[offset]} << 8 * (i % 4);
+    for (int lane = 0; lane < Isa::kLanes && end_ - at > std::ptrdiff_t{lane} * step_; ++lane) {
+      words[lane] = word_before_end(at + lane * step_);
     }
     return words;
+  }
+
+  [[nodiscard]] std::uint32_t word_before_end(const std::uint8_t* at) const {
+    if (end_ - at >= 4) return load<Isa, std::uint32_t>(at);
+    std::uint32_t word = 0;
+    for (int i = 0; i < end_ - at; ++i) word |= std::uint32_t{at[i]} << 8 * i;
+    return word;
   }
 
   [[nodiscard]] Words luma(Words pixels) const {
@@ -79,20 +80,7 @@ template <class Isa, bool NearEnd, class Reader>
                                               reader.template two_taps<NearEnd>(at + down) + 2) >>
                                                  2;
     const auto above = load<Isa, Words>(columns + x - job.columns_stride);
-    store<Isa>(columns + x, above >> 8 | cells << 24);
-  }
-}
-
-// A new frame is in no cache, and a crop's rows are too short for the hardware to foresee.
-template <class Isa>
-[[gnu::always_inline]] inline void prefetch_row(const ReduceJob& job, int y) {
-  constexpr int kLine = 64;
-  const std::uint8_t* taps = job.first_tap + job.stride * job.cell_size * y;
-  const int step = job.cell_size * job.pixel_bytes;
-  if (y >= job.height || step > 2 * kLine) return;
-  for (int x = 0; x < job.width * step + kLine; x += kLine) {
-    __builtin_prefetch(taps + x);
-    __builtin_prefetch(taps + x + job.cell_size / 2 * job.stride);
+    store<Isa>(columns + x, above >> 8 | (cells ^ kMiddleGrey) << 24);
   }
 }
 
@@ -107,19 +95,19 @@ template <class Isa, bool Colour, int GreyCell = 0>
   const std::ptrdiff_t row_reach =
       job.cell_size / 2 * job.stride +
       std::ptrdiff_t{job.width + Isa::kLanes + 1} * job.cell_size * job.pixel_bytes + kSlack;
-  constexpr int kRowsAhead = 16;
-  for (int y = 0; y < kRowsAhead; ++y) prefetch_row<Isa>(job, y);
-  // Row y of cells completes row y - 3 of columns. The last row repeats, and is given no weight.
-  for (int y = 0; y < job.height + 3; ++y) {
-    prefetch_row<Isa>(job, y + kRowsAhead);
-    const std::uint8_t* taps =
-        job.first_tap + job.stride * job.cell_size * (y < job.height ? y : job.height - 1);
-    std::uint32_t* columns = job.columns + std::ptrdiff_t{y - 3} * job.columns_stride;
+  // Row y of cells completes row y - 3 of columns.
+  std::uint32_t* columns = job.columns - 3L * job.columns_stride;
+  for (int y = 0; y < job.height; ++y, columns += job.columns_stride) {
+    const std::uint8_t* taps = job.first_tap + job.stride * job.cell_size * y;
     if (job.image_end - taps >= row_reach) {
       reduce_row<Isa, false>(job, reader, taps, columns);
     } else {
       reduce_row<Isa, true>(job, reader, taps, columns);
     }
+  }
+  // What lies below the last row is given no weight.
+  for (int i = 0; i < 3 * job.columns_stride; i += Isa::kLanes) {
+    store<Isa>(columns + i, load<Isa, typename Isa::Words>(columns + i - job.columns_stride) >> 8);
   }
 }
 
@@ -138,60 +126,74 @@ void reduce(const ReduceJob& job) {
   }
 }
 
-// How much of cell `index` lies under an interval that starts `start` subcells into cell 0.
+// Finds each square's patch of 4x4 cells, and how many subcells into it the square starts.
 template <class Isa>
-std::uint32_t overlap(int start, int side, int index) {
-  return index == 0 ? kSubcell - start
-                    : clamp<Isa>(start + side - index * kSubcell, 0, int{kSubcell});
+void place_squares(const AverageJob& job, Point origin, std::uint32_t* patches,
+                   std::uint32_t* starts) {
+  const auto edge = [&](float centre, float offset, float limit) -> std::uint32_t {
+    return static_cast<int>(clamp<Isa>(job.scale * centre + offset, 0.0F, limit));
+  };
+  for_each_index<Isa>(job.width, [&](std::ptrdiff_t i) {
+    const std::uint32_t left = edge(origin.x + job.offsets[i].x, job.offset.x, job.limit.x);
+    const std::uint32_t top = edge(origin.y + job.offsets[i].y, job.offset.y, job.limit.y);
+    patches[i] = top / kSubcell * job.columns_stride + left / kSubcell;
+    starts[i] = top % kSubcell << 16 | left % kSubcell;
+  });
 }
 
+// In each word's four bytes: how much of four cells lies under a square's side.
 template <class Isa>
-int weigh_patch(const std::uint32_t* columns, int start_x, int start_y, int side) {
-  // Two rows share each sum: 255 x 3 x kSubcell fits 16 bits.
-  std::uint32_t even = 0;
-  std::uint32_t odd = 0;
+typename Isa::Words overlaps(typename Isa::Words start, std::uint32_t side) {
+  using Words = typename Isa::Words;
+  using Bytes = typename Isa::Bytes;
+  const auto end = Bytes((start + side) * 0x01010101U);
+  const auto first = Bytes(Words{} + kSubcell * 0x03020100U);
+  const Bytes covered = (end > first ? end : first) - first;
+  const Bytes whole = Bytes{} + kSubcell;
+  return Words(covered < whole ? covered : whole) - start;
+}
+
+// The sum of each lane's patch, weighted by how much of each cell its square covers.
+template <class Isa>
+typename Isa::Ints weigh_patches(const AverageJob& job, const std::uint32_t* patches,
+                                 typename Isa::Words starts) {
+  using Words = typename Isa::Words;
+  using Ints = typename Isa::Ints;
+  // Whole patches, transposed, are several times as fast as four hardware gathers.
+  Words columns[4];
+  for (int i = 0; i < 4; ++i) columns[i] = Isa::load_quartets(job.columns, patches + i);
+  transpose_quartets<Isa>(columns);
+
+  const Words down = overlaps<Isa>(starts >> 16, job.side);
+  const Words across = overlaps<Isa>(starts & 0xFFFF, job.side);
+  Ints sums = Ints{} + kMiddleGrey * job.side * job.side;
   for (int x = 0; x < 4; ++x) {
-    even += (columns[x] & 0x00FF00FF) * overlap<Isa>(start_x, side, x);
-    odd += (columns[x] >> 8 & 0x00FF00FF) * overlap<Isa>(start_x, side, x);
+    sums += Isa::dot(Ints{}, down, Ints(columns[x])) * Ints(across >> 8 * x & 0xFF);
   }
-  return static_cast<int>((even & 0xFFFF) * overlap<Isa>(start_y, side, 0) +
-                          (odd & 0xFFFF) * overlap<Isa>(start_y, side, 1) +
-                          (even >> 16) * overlap<Isa>(start_y, side, 2) +
-                          (odd >> 16) * overlap<Isa>(start_y, side, 3));
+  return sums;
 }
 
-// Three plain loops, of which the compiler vectorises the first and last. Copying 16 bytes a square
-// is several times as fast as four hardware gathers.
 template <class Isa>
-void average(const AverageJob& shared_job) {
+[[gnu::flatten]] void average(const AverageJob& shared_job) {
+  using Words = typename Isa::Words;
   const AverageJob job = shared_job;
-  constexpr int kChunk = 256;
-  const float per_area = 1.0F / static_cast<float>(job.side * job.side);
-  for (int first = 0; first < job.count; first += kChunk) {
-    const int count = clamp<Isa>(job.count - first, 0, int{kChunk});
-    const Point* centres = job.centres + first;
-    float* means = job.means + first;
-    alignas(64) std::uint32_t left[kChunk];
-    alignas(64) std::uint32_t top[kChunk];
-    alignas(64) std::uint32_t cell[kChunk];
-    alignas(64) std::uint32_t patches[kChunk][4];
-    for (int i = 0; i < count; ++i) {
-      left[i] =
-          static_cast<int>(clamp<Isa>(job.scale * centres[i].x + job.offset.x, 0.0F, job.limit.x));
-      top[i] =
-          static_cast<int>(clamp<Isa>(job.scale * centres[i].y + job.offset.y, 0.0F, job.limit.y));
-      cell[i] = top[i] / kSubcell * job.columns_stride + left[i] / kSubcell;
-    }
-#pragma GCC unroll 8
-    for (int i = 0; i < count; ++i) {
-      __builtin_memcpy(patches[i], job.columns + cell[i], sizeof patches[i]);
-    }
-    for (int i = 0; i < count; ++i) {
-      const int sum = weigh_patch<Isa>(patches[i], static_cast<int>(left[i] % kSubcell),
-                                       static_cast<int>(top[i] % kSubcell), job.side);
-      means[i] = static_cast<float>(sum) * per_area;
-    }
+  const std::ptrdiff_t count = std::ptrdiff_t{job.width} * job.height;
+  std::uint32_t* patches = job.scratch;
+  std::uint32_t* starts = patches + count + kChannelBlock;
+  for (std::ptrdiff_t y = 0; y < job.height; ++y) {
+    place_squares<Isa>(job, job.origins[y], patches + y * job.width, starts + y * job.width);
   }
+  store<Isa>(patches + count, Words{});  // For the spare lanes of the last vector.
+
+  const float per_area = 1.0F / static_cast<float>(job.side * job.side);
+  const auto means_from = [&](std::ptrdiff_t i) {
+    const auto sums = weigh_patches<Isa>(job, patches + i, load<Isa, Words>(starts + i));
+    return __builtin_convertvector(sums, typename Isa::Floats) * per_area;
+  };
+  const std::ptrdiff_t whole = count - count % Isa::kLanes;
+  for (std::ptrdiff_t i = 0; i < whole; i += Isa::kLanes) store<Isa>(job.means + i, means_from(i));
+  const auto rest = means_from(whole);
+  for (std::ptrdiff_t i = whole; i < count; ++i) job.means[i] = rest[i - whole];
 }
 
 }  // namespace freckle::kernels

@@ -7,14 +7,17 @@
 // An Isa derives from Vectors, and adds:
 //   kTilePixels, kTileVectors   the tile of sums that fits its registers
 //   kSplitsGroups               see Kernels
-//   broadcast(inputs)           four activations, ready for dot()
-//   dot(sums, inputs, weights)  adds four products to each lane
+//   broadcast(inputs)           four activations in every lane, ready for dot()
+//   dot(sums, inputs, weights)  adds four products to each lane; `inputs` may also be any Words
+//   widen(shorts)               optional: adds each lane's halves, for a dot() that sums in Shorts
+//   load_quartets(words, at)    lanes 4i to 4i + 3 get the four words from words[at[4i]]
 //   store_bytes(out, floats)    a byte for each lane, rounded down into 0..127; NaN gives 0
 //   Strided(step)(bytes)        lane i gets the four bytes at i x step; reads within kSlack of them
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace freckle::kernels {
 
@@ -27,6 +30,8 @@ struct Vectors {
   // NOLINTBEGIN(modernize-use-using)
   typedef std::int32_t Ints __attribute__((vector_size(4 * Lanes)));
   typedef std::uint32_t Words __attribute__((vector_size(4 * Lanes)));
+  typedef std::int16_t Shorts __attribute__((vector_size(4 * Lanes)));
+  typedef std::uint8_t Bytes __attribute__((vector_size(4 * Lanes)));
   typedef float Floats __attribute__((vector_size(4 * Lanes)));
   // NOLINTEND(modernize-use-using)
 };
@@ -51,7 +56,8 @@ T clamp(T value, T low, T high) {
 }
 
 // Calls body(i) for every i below `count`, a vector at a time. The last vector overlaps the one
-// before, which spares a short row its slow scalar tail, so `body` must bear being repeated.
+// before, which spares a short row its slow scalar tail, so `body` must bear being repeated,
+// and must not read what it writes.
 template <class Isa, class Body>
 [[gnu::always_inline]] inline void for_each_index(int count, Body body) {
   if (count < Isa::kLanes) {
@@ -60,9 +66,32 @@ template <class Isa, class Body>
   }
   for (std::ptrdiff_t next = 0; next < count; next += Isa::kLanes) {
     const std::ptrdiff_t first = next < count - Isa::kLanes ? next : count - Isa::kLanes;
-#pragma GCC unroll 1
+#pragma omp simd
     for (int lane = 0; lane < Isa::kLanes; ++lane) body(first + lane);
   }
+}
+
+// In each quartet of lanes, interleaves runs of `Run` lanes from one half of `a` and of `b`.
+template <class Isa, int Run, int Half, std::size_t... Lane>
+typename Isa::Words interleave(typename Isa::Words a, typename Isa::Words b,
+                               std::index_sequence<Lane...> /*lanes*/) {
+  return __builtin_shufflevector(a, b,
+                                 (Lane / 4 * 4 + 2 * Half + (Run == 1 ? Lane % 4 / 2 : Lane % 2) +
+                                  Lane / Run % 2 * Isa::kLanes)...);
+}
+
+// Transposes each block of four vectors by four lanes.
+template <class Isa>
+void transpose_quartets(typename Isa::Words (&rows)[4]) {
+  constexpr auto kLanes = std::make_index_sequence<Isa::kLanes>{};
+  const auto upper_left = interleave<Isa, 1, 0>(rows[0], rows[1], kLanes);
+  const auto upper_right = interleave<Isa, 1, 1>(rows[0], rows[1], kLanes);
+  const auto lower_left = interleave<Isa, 1, 0>(rows[2], rows[3], kLanes);
+  const auto lower_right = interleave<Isa, 1, 1>(rows[2], rows[3], kLanes);
+  rows[0] = interleave<Isa, 2, 0>(upper_left, lower_left, kLanes);
+  rows[1] = interleave<Isa, 2, 1>(upper_left, lower_left, kLanes);
+  rows[2] = interleave<Isa, 2, 0>(upper_right, lower_right, kLanes);
+  rows[3] = interleave<Isa, 2, 1>(upper_right, lower_right, kLanes);
 }
 
 // For a step that no shuffle covers.

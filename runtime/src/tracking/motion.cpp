@@ -9,7 +9,7 @@ namespace {
 
 // A crop that chased the keypoints' noise would feed it back, so it hardly follows a move that is
 // much smaller than this, in half-widths. The keypoints do: they are measured within the crop.
-constexpr float kSlack = 0.04F;
+constexpr float kSlack = 0.015F;
 
 // A velocity measured over a short interval is too rough to carry much further.
 constexpr float kMostIntervalsAhead = 3;
@@ -18,12 +18,13 @@ float gain_for(float squared_move) { return squared_move / (squared_move + kSlac
 
 }  // namespace
 
-void steer(Shape& guide, const Shape& seen, float half_width) {
+Shape steered(Shape guide, const Shape& seen, float half_width) {
   const float per_area = 1 / (half_width * half_width);
   for (int k = 0; k < kKeypointCount; ++k) {
     const Point move = seen[k] - guide[k];
     guide[k] += gain_for(per_area * dot(move, move)) * move;
   }
+  return guide;
 }
 
 float separation(const Placement& a, const Placement& b) {

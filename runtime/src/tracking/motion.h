@@ -8,8 +8,8 @@ namespace freckle {
 // How far `b` is from `a` in position, size and roll together, in half-widths of `a`.
 float separation(const Placement& a, const Placement& b);
 
-// Moves the shape that places the later stages' crops towards `seen`, ignoring tremor.
-void steer(Shape& guide, const Shape& seen, float half_width);
+// The shape that places the later stages' crops, moved towards `seen` but for its tremor.
+Shape steered(Shape guide, const Shape& seen, float half_width);
 
 class Motion {
  public:

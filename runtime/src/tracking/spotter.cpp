@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace freckle {
 namespace {
@@ -12,6 +11,9 @@ constexpr float kWellPlaced = 0.2F;
 
 // Of the first stage, in half-widths. A face in clear view has about 0.04.
 constexpr float kMostMeanError = 0.3F;
+
+// A keypoint whose expected error grows by more in one frame may have been covered.
+constexpr float kMostErrorGrowth = 1.4F;
 
 // False too for a square that is not a number.
 bool can_hold_a_face(const Placement& square, const ImageView& frame) {
@@ -24,15 +26,12 @@ bool can_hold_a_face(const Placement& square, const ImageView& frame) {
          std::abs(centre.y) <= 1 + half_width / height;
 }
 
-// A score can be middling on a blank or covered crop, but the expected errors are then huge.
-bool scores_at_least(const Sighting& sighting, float score) {
-  const auto& errors = sighting.face.expected_error;
-  const float total = errors ? std::accumulate(errors->begin(), errors->end(), 0.0F) : 0;
-  return sighting.score() >= score &&
-         total < kMostMeanError * kKeypointCount * sighting.square.half_width();
-}
-
 }  // namespace
+
+// A score can be middling on a blank or covered crop, but the expected errors are then huge.
+bool Spotter::scores_at_least(const Sighting& sighting, float score) const {
+  return sighting.score() >= score && cascade_.doubt_of(sighting.face) < kMostMeanError;
+}
 
 std::optional<Sighting> Spotter::follow(const ImageView& frame, const Track& track) {
   const Placement predicted = track.predicted();
@@ -69,9 +68,29 @@ std::optional<Sighting> Spotter::confirm(const ImageView& frame, const Placement
 
 Sighting Spotter::refine(const ImageView& frame, const Sighting& rough, const Shape& guide) {
   Face face = rough.face;
-  cascade_.refine(frame, face, guide);
-  const Sighting fine = sighting_of(face);
+  const std::optional<CloseUp> close_up = cascade_.refine(frame, face, guide);
+  const Sighting fine{face, cascade_.square_of(face.keypoints), rough.first, guide, close_up};
   return can_hold_a_face(fine.square, frame) ? fine : rough;
+}
+
+// The first stage's part in each keypoint changes slowly, so the last one is kept: the keypoint
+// moves, and its error grows, as the later stages' own do.
+std::optional<Sighting> Spotter::glance(const ImageView& frame, const Track& track) {
+  const Sighting& last = track.last();
+  Sighting next = last;
+  next.guide = track.guide();
+  next.close_up = cascade_.refine(frame, next.face, next.guide);
+  for (int k = 0; k < kKeypointCount; ++k) {
+    const Point move = next.close_up->keypoints[k] - last.close_up->keypoints[k];
+    const float growth = next.close_up->errors[k] / last.close_up->errors[k];
+    if (!(growth < kMostErrorGrowth)) return std::nullopt;
+    next.first[k] += move;
+    next.face.keypoints[k] = last.face.keypoints[k] + move;
+    (*next.face.expected_error)[k] = growth * (*last.face.expected_error)[k];
+  }
+  next.square = cascade_.square_of(next.face.keypoints);
+  if (!track.foresaw(next) || !can_hold_a_face(next.square, frame)) return std::nullopt;
+  return next;
 }
 
 }  // namespace freckle

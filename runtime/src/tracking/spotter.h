@@ -22,6 +22,9 @@ class Spotter {
   // The later stages, in crops placed by `guide`.
   Sighting refine(const ImageView& frame, const Sighting& rough, const Shape& guide);
 
+  // The later stages alone, on a steady track. Empty if they meet anything unexpected.
+  std::optional<Sighting> glance(const ImageView& frame, const Track& track);
+
   [[nodiscard]] bool has_score() const { return cascade_.spec().has_score(); }
   void set_profiler(Profiler* profiler) { cascade_.set_profiler(profiler); }
 
@@ -29,6 +32,8 @@ class Spotter {
   [[nodiscard]] Sighting sighting_of(const Face& face) const {
     return {face, cascade_.square_of(face.keypoints)};
   }
+
+  [[nodiscard]] bool scores_at_least(const Sighting& sighting, float score) const;
 
   Cascade cascade_;
 };

@@ -1,6 +1,9 @@
 // One face through time, seen or briefly hidden. It never looks at pixels.
 #pragma once
 
+#include <optional>
+
+#include "cascade.h"
 #include "freckle/face.h"
 #include "tracking/motion.h"
 #include "tracking/smoother.h"
@@ -21,6 +24,9 @@ inline constexpr float kSamePose = 0.35F;
 struct Sighting {
   Face face;
   Placement square;
+  Shape first = face.keypoints;  // Where the first stage put the keypoints, or would have.
+  Shape guide = first;           // What placed the later stages' crops.
+  std::optional<CloseUp> close_up;
 
   // A model without a score is taken at its word.
   [[nodiscard]] float score() const { return face.score.value_or(1); }
@@ -37,11 +43,16 @@ class Track {
   void see(const Sighting& sighting);
   void lose() { seen_ = false; }
 
-  // The shape by which to place the later stages' crops, given the first stage's.
-  const Shape& guide(const Sighting& rough) {
-    steer(guide_, rough.face.keypoints, rough.square.half_width());
-    return guide_;
-  }
+  // The shape by which to place the later stages' crops in this frame: foreseen from the face's
+  // motion, or corrected by what the first stage has seen.
+  [[nodiscard]] Shape guide() const;
+  [[nodiscard]] Shape guide(const Sighting& rough) const;
+
+  // Whether the face is sure, and moves so predictably that the later stages can follow it alone.
+  [[nodiscard]] bool is_steady() const;
+
+  // Whether `sighting` lies so near to where it was foreseen that guide() places its crops well.
+  [[nodiscard]] bool foresaw(const Sighting& sighting) const;
 
   // Moves it to a frame whose pixels are `scale` times as fine.
   void rescale(Point scale);
@@ -69,9 +80,11 @@ class Track {
   [[nodiscard]] float doubted_seconds() const { return doubted_seconds_; }
 
  private:
+  // Where the first stage should put the keypoints in this frame.
+  [[nodiscard]] Shape expected() const;
+
   int id_;
   Sighting last_;
-  Shape guide_;
   Motion motion_;
   Smoother smoother_;
   float confidence_;
@@ -79,6 +92,7 @@ class Track {
   float interval_ = 0;
   float unseen_seconds_ = 0;  // Since the last earlier frame in which it was seen.
   int frames_in_a_row_ = 1;   // Counted only while on trial.
+  bool foresaw_last_ = false;
   bool seen_ = true;
   bool seen_last_frame_ = false;
 };

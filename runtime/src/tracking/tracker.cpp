@@ -1,7 +1,6 @@
 #include "freckle/tracker.h"
 
 #include <algorithm>
-#include <random>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,7 +9,8 @@
 #include "freckle/head_pose.h"
 #include "tracking/frame_clock.h"
 #include "tracking/roster.h"
-#include "tracking/search_schedule.h"
+#include "tracking/schedule.h"
+#include "tracking/scout.h"
 #include "tracking/spotter.h"
 
 namespace freckle {
@@ -18,13 +18,6 @@ namespace {
 
 // A face that stays unlikely for longer is taken for background.
 constexpr float kMostDoubtedSeconds = 1;
-
-// How many proposals may fail before a frame's search ends.
-constexpr int kFailuresInSlice = 2;
-constexpr int kFailuresInFrame = 8;
-
-constexpr int kSpareFaces = 4;  // Confirmed beyond max_faces, to choose the nearest among.
-constexpr std::size_t kUsualMostProposals = 256;
 
 TrackerOptions checked(const TrackerOptions& options) {
   if (options.max_faces < 1 || options.max_faces > kMaxTrackedFaces) {
@@ -45,10 +38,8 @@ struct Tracker::State {
   State(const Model& model, const TrackerOptions& options, std::unique_ptr<Finder> finder)
       : options(checked(options)),
         spotter(model),
-        finder(finder ? std::move(finder) : make_finder(model)),
-        roster(options.max_faces) {
-    proposals.reserve(kUsualMostProposals);
-    newcomers.reserve(options.max_faces + kSpareFaces);
+        roster(options.max_faces),
+        scout(options, finder ? std::move(finder) : make_finder(model), spotter, roster) {
     faces.reserve(options.max_faces);
   }
 
@@ -61,72 +52,26 @@ struct Tracker::State {
       lens = Lens::of_frame(next.width, next.height, options.field_of_view);
     }
     frame = next;
+    schedule.advance();
     roster.advance(clock.advance(time));
+  }
+
+  std::optional<Sighting> follow(const Track& track) {
+    if (track.is_steady() && !schedule.is_check()) {
+      if (std::optional<Sighting> sighting = spotter.glance(frame, track)) return sighting;
+    }
+    const std::optional<Sighting> rough = spotter.follow(frame, track);
+    if (!rough) return std::nullopt;
+    return spotter.refine(frame, *rough, track.guide(*rough));
   }
 
   void follow_faces() {
     for (Track& track : roster.tracks()) {
       if (!track.seen_last_frame()) continue;
-      const std::optional<Sighting> rough = spotter.follow(frame, track);
-      if (rough) track.see(spotter.refine(frame, *rough, track.guide(*rough)));
+      if (const std::optional<Sighting> sighting = follow(track)) track.see(*sighting);
       if (track.doubted_seconds() > kMostDoubtedSeconds) track.lose();
     }
     roster.lose_duplicates();
-  }
-
-  // A face usually comes back where it vanished, perhaps at an angle that the finder would miss.
-  // The hidden ones take turns.
-  void look_for_a_hidden_face() {
-    const std::span<Track> tracks = roster.tracks();
-    for (std::size_t tried = 0; tried < tracks.size() && roster.room() > 0; ++tried) {
-      const Track& track = tracks[++hidden_turn % tracks.size()];
-      if (track.seen() || track.seen_last_frame() || claimed(track.last().square)) continue;
-      if (enlist(track.last().square)) admit_newcomers();
-      return;
-    }
-  }
-
-  void search() {
-    const std::optional<int> slice = schedule.advance();
-    const auto shorter_side = static_cast<float>(std::min(frame.width, frame.height));
-    const float min_width = std::max(options.min_face_size * shorter_side, kNarrowestFace);
-    if (roster.room() == options.max_faces) {
-      search({min_width}, kFailuresInFrame);
-    } else if (slice &&
-               (roster.room() > 0 || std::ranges::any_of(roster.tracks(), &Track::in_doubt))) {
-      search({min_width, *slice, SearchSchedule::kSlices}, kFailuresInSlice);
-    }
-  }
-
-  void search(const Search& where, int failures_left) {
-    finder->find(frame, where, proposals);
-    finished("search");
-    std::span<const Proposal> rest = proposals;
-    for (; !rest.empty() && failures_left > 0; rest = rest.subspan(1)) {
-      if (!claimed(rest.front().square) && !enlist(rest.front().square)) --failures_left;
-    }
-    // One more by lot, or a still scene's false proposals could hide a true one for ever.
-    if (!rest.empty()) enlist(rest[lottery() % rest.size()].square);
-    admit_newcomers();
-  }
-
-  // Whether `square` shows a face that has no sure track, and is now among the newcomers.
-  bool enlist(const Placement& square) {
-    if (std::ssize(newcomers) == options.max_faces + kSpareFaces || claimed(square)) return false;
-    const std::optional<Sighting> sighting = spotter.confirm(frame, square);
-    if (!sighting || claimed(sighting->square)) return false;
-    newcomers.push_back(*sighting);
-    return true;
-  }
-
-  void admit_newcomers() {
-    // When there is no room for all, the nearest matter most.
-    std::ranges::sort(newcomers, std::greater{},
-                      [](const Sighting& sighting) { return sighting.square.half_width(); });
-    for (const Sighting& rough : newcomers) {
-      roster.admit(spotter.refine(frame, rough, rough.face.keypoints));
-    }
-    newcomers.clear();
   }
 
   void report() {
@@ -145,33 +90,20 @@ struct Tracker::State {
     std::ranges::sort(faces, {}, &Face::id);
   }
 
-  bool claimed(const Placement& square) {
-    const Track* track = roster.seen_at(square);
-    return (track != nullptr && !track->in_doubt()) ||
-           std::ranges::any_of(newcomers, [&](const Sighting& newcomer) {
-             return same_face(newcomer.square, square);
-           });
-  }
-
   void finished(std::string_view step) const {
     if (profiler != nullptr) profiler->finished(step);
   }
 
   TrackerOptions options;
   Spotter spotter;
-  std::unique_ptr<Finder> finder;
+  Roster roster;
+  Scout scout;
   Profiler* profiler = nullptr;
 
   ImageView frame;
   Lens lens;
   FrameClock clock;
-  Roster roster;
-  SearchSchedule schedule;
-  std::size_t hidden_turn = 0;
-  std::minstd_rand lottery;  // The standard fixes its sequence.
-
-  std::vector<Proposal> proposals;
-  std::vector<Sighting> newcomers;
+  Schedule schedule;
   std::vector<Face> faces;
 };
 
@@ -187,9 +119,9 @@ std::span<const Face> Tracker::track(const ImageView& frame, double time) {
   // A model without a score cannot tell when it has lost a face, so only the finder places it.
   if (state_->spotter.has_score()) {
     state_->follow_faces();
-    state_->look_for_a_hidden_face();
+    state_->scout.look_for_a_hidden_face(frame);
   }
-  state_->search();
+  state_->scout.search(frame, state_->schedule);
   state_->roster.judge_trials();
   state_->report();
   return state_->faces;
@@ -199,8 +131,7 @@ void Tracker::reset() {
   state_->roster.clear();
   state_->clock = {};
   state_->schedule = {};
-  state_->hidden_turn = 0;
-  state_->lottery = {};
+  state_->scout.reset();
 }
 
 void Tracker::set_smoothing(bool on) { state_->options.smooth = on; }
@@ -208,6 +139,7 @@ void Tracker::set_smoothing(bool on) { state_->options.smooth = on; }
 void Tracker::set_profiler(Profiler* profiler) {
   state_->profiler = profiler;
   state_->spotter.set_profiler(profiler);
+  state_->scout.set_profiler(profiler);
 }
 
 }  // namespace freckle
