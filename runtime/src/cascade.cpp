@@ -10,7 +10,6 @@ namespace freckle {
 namespace {
 
 constexpr int kMaxPasses = 4;
-constexpr float kHopelessScore = 0.05F;
 constexpr float kSettledMove = 0.08F;  // Of the square's half-width.
 
 struct Estimate {
@@ -73,11 +72,12 @@ Face Cascade::locate(const ImageView& image, const Placement& square) {
   return face;
 }
 
-std::optional<Face> Cascade::verify(const ImageView& image, const Placement& proposal) {
+std::optional<Face> Cascade::verify(const ImageView& image, const Placement& proposal,
+                                    float hopeless) {
   Placement square = proposal;
   Face face = locate(image, square);
   if (!face.score) return face;
-  for (int pass = 1; pass < kMaxPasses && *face.score >= kHopelessScore; ++pass) {
+  for (int pass = 1; pass < kMaxPasses && *face.score >= hopeless; ++pass) {
     const Placement next = square_of(face.keypoints);
     const float move = length(next.centre - square.centre) + length(next.right - square.right);
     if (move < kSettledMove * next.half_width()) break;
@@ -85,7 +85,7 @@ std::optional<Face> Cascade::verify(const ImageView& image, const Placement& pro
     face = locate(image, square);
   }
   // A real face is as convincing in a mirror; a chance pattern seldom is.
-  if (*face.score < 2 * spec().accept_score - 1 || *face.score < kHopelessScore) return {};
+  if (*face.score < 2 * spec().accept_score - 1 || *face.score < hopeless) return {};
   face = midway(face, locate(image, square_of(face.keypoints).mirrored()));
   if (*face.score < spec().accept_score) return {};
   return face;

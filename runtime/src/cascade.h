@@ -26,9 +26,11 @@ class Cascade {
   // sees the mirror image, and still names the keypoints rightly.
   Face locate(const ImageView& image, const Placement& square);
 
-  // Repeats locate() from a rough square until it settles. Empty if no face is there. A model
-  // without a score cannot tell, so it runs once and always gives a face.
-  std::optional<Face> verify(const ImageView& image, const Placement& proposal);
+  // Repeats locate() from a rough square until it settles. Empty if no face is there, or as soon as
+  // a pass scores under `hopeless`. A model without a score cannot tell, so it runs once and always
+  // gives a face.
+  std::optional<Face> verify(const ImageView& image, const Placement& proposal,
+                             float hopeless = 0.05F);
 
   // The later stages. `mirrored` shows them the mirror image, for a second opinion.
   void refine(const ImageView& image, Face& face, bool mirrored = false);

@@ -17,9 +17,6 @@ namespace {
 constexpr int kBandWindows = 4096;  // Bounds the memory for a large image.
 constexpr int kLeastRows = 3;       // Of windows in a slice: a thinner band is nearly all margin.
 
-// In logits. A coarse search fits a face less well, so it proposes at lower scores.
-constexpr float kCoarseLeniency = 1.7F;
-
 // One level: a grid of windows, centred on the image.
 struct Level {
   float scale;  // Image pixels in one of the network's.
@@ -77,8 +74,10 @@ class Pyramid {
 
 // Stricter than same_face: a false proposal must not hide a true one of another size.
 bool same_proposal(const Placement& a, const Placement& b) {
-  const auto [small, large] = std::minmax({a.half_width(), b.half_width()});
-  return large < 1.5F * small && length(a.centre - b.centre) < 0.6F * small;
+  // In squares of lengths, since a cluttered image has many pairs to compare.
+  const auto [small, large] = std::minmax({dot(a.right, a.right), dot(b.right, b.right)});
+  const Point apart = a.centre - b.centre;
+  return large < 1.5F * 1.5F * small && dot(apart, apart) < 0.6F * 0.6F * small;
 }
 
 class PyramidFinder final : public Finder {
@@ -113,7 +112,7 @@ class PyramidFinder final : public Finder {
       const int end = first_row_of(search.slice + 1);
       const int band = std::max(8, kBandWindows / level.columns);
       for (int row = first_row_of(search.slice); row < end; row += band) {
-        scan(image, pyramid, level, row, std::min(band, end - row), search.detail);
+        scan(image, pyramid, level, row, std::min(band, end - row), search);
       }
       passed += cost;
     });
@@ -142,16 +141,16 @@ class PyramidFinder final : public Finder {
   }
 
   void scan(const ImageView& image, const Pyramid& pyramid, const Level& level, int first_row,
-            int rows, Detail detail) {
+            int rows, const Search& search) {
     const int width = pyramid.pixels_under(level.columns);
     const int height = pyramid.pixels_under(rows);
     const Placement band{
         pyramid.centre_of(level, first_row + 0.5F * (rows - 1), 0.5F * (level.columns - 1)),
         {0.5F * level.scale * width, 0},
         {0, 0.5F * level.scale * height}};
-    const NetworkOutput output = run_on(image, band, width, height, detail);
+    const NetworkOutput output = run_on(image, band, width, height, search.detail);
 
-    const float least_logit = least_logit_ - (detail == Detail::kCoarse ? kCoarseLeniency : 0);
+    const float least_logit = least_logit_ - search.leniency;
     const float face_width = level.scale * spec_.face_width;
     for (int y = 0; y < rows; ++y) {
       for (int x = 0; x < level.columns; ++x) {

@@ -145,6 +145,7 @@ void Sampler::crop(const ImageView& image, const Placement& placement, int width
   const std::span<Point> origins(grow(origins_, height), height);
   for (int y = 0; y < height; ++y) origins[y] = row_centre(placement, y, height);
 
+  const bool is_upright = placement.right.y == 0 && placement.down.x == 0;
   const int band = std::max(8, kBandValues / width);
   const auto band_at = [&](int top) {
     return Region::under(image, placement, width, height, top, std::min(top + band, height),
@@ -153,7 +154,7 @@ void Sampler::crop(const ImageView& image, const Placement& placement, int width
   band_at(0).prefetch();
   for (int top = 0; top < height; top += band) {
     if (top + band < height) band_at(top + band).prefetch();
-    average(band_at(top), offsets, origins.subspan(top, std::min(band, height - top)),
+    average(band_at(top), offsets, origins.subspan(top, std::min(band, height - top)), is_upright,
             &out[std::size_t{1} * top * width]);
   }
 }
@@ -168,11 +169,12 @@ void Sampler::sample(const ImageView& image, std::span<const Point> centres, flo
     high = {std::max(high.x, centre.x), std::max(high.y, centre.y)};
   }
   constexpr Point kOrigin;
-  average(Region(image, footprint, Detail::kFine, low, high), centres, {&kOrigin, 1}, out.data());
+  average(Region(image, footprint, Detail::kFine, low, high), centres, {&kOrigin, 1}, false,
+          out.data());
 }
 
 void Sampler::average(const Region& region, std::span<const Point> offsets,
-                      std::span<const Point> origins, float* out) {
+                      std::span<const Point> origins, bool is_upright, float* out) {
   const auto& [image, grid, xs, ys] = region;
   const int stride = columns_stride(xs.count);
   std::uint32_t* columns =
@@ -202,6 +204,7 @@ void Sampler::average(const Region& region, std::span<const Point> offsets,
       .width = static_cast<int>(offsets.size()),
       .origins = origins.data(),
       .height = static_cast<int>(origins.size()),
+      .is_upright = is_upright,
       .scale = grid.scale,
       .offset = {grid.offset - subcells(xs.first), grid.offset - subcells(ys.first)},
       .limit = {subcells(xs.count) - grid.side, subcells(ys.count) - grid.side},

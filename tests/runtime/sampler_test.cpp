@@ -80,6 +80,28 @@ TEST_P(Crop, MatchesItsGoldenOutputs) {
   EXPECT_EQ(hash, 2795717864U);
 }
 
+TEST_P(Crop, GivesAnUprightCropTheBitsOfItsSquaresOneByOne) {
+  const GreyImage image = random_image(300, 200);
+  constexpr int kWidth = 64;
+  constexpr int kHeight = 128;  // In two bands.
+  for (const float step : {0.5F, 1.25F, 2.75F, 5.5F}) {
+    const Point centre{140.25F, 90.5F};
+    std::vector<Point> centres;
+    for (int y = 0; y < kHeight; ++y) {
+      for (int x = 0; x < kWidth; ++x) {
+        centres.push_back(centre + step * Point{x - 0.5F * (kWidth - 1), y - 0.5F * (kHeight - 1)});
+      }
+    }
+    Sampler sampler(GetParam());
+    std::vector<float> cropped(centres.size());
+    std::vector<float> sampled(centres.size());
+    sampler.crop(image.view(), {centre, {step * kWidth / 2, 0}, {0, step * kHeight / 2}}, kWidth,
+                 kHeight, cropped);
+    sampler.sample(image.view(), centres, step, sampled);
+    EXPECT_EQ(cropped, sampled) << step;
+  }
+}
+
 TEST_P(Crop, ReadsARampAtTheRightPlaceAtEveryScale) {
   GreyImage ramp{1020, 1020};
   for (int i = 0; i < 1020 * 1020; ++i) ramp.pixels.push_back((i % 1020 + i / 1020 + 4) / 8);

@@ -23,8 +23,9 @@ struct Search {
   // A search can be cut into slices of about equal cost, which together cover the image.
   int slice = 0;
   int slices = 1;
-  // A coarse search is under half of the work, and makes more false proposals.
+  // A coarse search is under half of the work, and gives faces lower scores.
   Detail detail = Detail::kFine;
+  float leniency = 0;  // How far below the finder's threshold a proposal may score, in logits.
 };
 
 class Finder {

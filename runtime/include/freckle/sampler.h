@@ -53,7 +53,7 @@ class Sampler {
 
   // A square at every sum of an offset and an origin.
   void average(const Region& region, std::span<const Point> offsets, std::span<const Point> origins,
-               float* out);
+               bool is_upright, float* out);
 
   const Kernels* kernels_;
   std::vector<Point> offsets_;

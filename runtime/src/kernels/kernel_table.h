@@ -1,10 +1,11 @@
 // What each instruction set's file includes: every kernel, ready to instantiate.
 #pragma once
 
+#include "kernels/average_kernel.h"
 #include "kernels/contrast_kernels.h"
 #include "kernels/kernels.h"
 #include "kernels/layer_kernel.h"
-#include "kernels/sampler_kernels.h"
+#include "kernels/reduce_kernel.h"
 
 namespace freckle::kernels {
 

@@ -35,6 +35,9 @@ struct LayerJob {
   float* floats;        // or this.
 };
 
+// Cells are stored less this, as signed bytes, which every path's dot product can multiply.
+inline constexpr int kMiddleGrey = 128;
+
 // Shrinks part of an image to cells of luma. A cell wider than a pixel is the mean of 2x2 taps.
 struct ReduceJob {
   const std::uint8_t* first_tap;
@@ -62,7 +65,8 @@ struct AverageJob {
   int width;
   const Point* origins;
   int height;
-  float scale;  // A square's top left corner, in subcells, is scale x centre + offset,
+  bool is_upright;  // Offsets have no y, and origins share their x.
+  float scale;      // A square's top left corner, in subcells, is scale x centre + offset,
   Point offset;
   Point limit;             // clamped between 0 and this.
   int side;                // Subcells.

@@ -13,17 +13,18 @@ constexpr int kFailuresInFrame = 8;
 
 // Which of a slice's new proposals are tried at once. The others wait for the schedule's check.
 struct Effort {
+  float leniency;
   float least_score;  // At a second look.
   int most_weak_looks;
   int most_failures;
 };
-constexpr Effort kGenerous{0.35F, 12, 4};
-constexpr Effort kThrifty{0.75F, 2, kFailuresInChore};
+constexpr Effort kGenerous{1.7F, 0.35F, 12, 4};
+constexpr Effort kThrifty{0, 0.75F, 1, kFailuresInChore};
 
 // In a calm scene a new proposal is rare, and worth a slow frame. In a busy one they never end. So
 // each slow frame that finds nothing runs up a debt, in frames, and only a small debt is generous.
-constexpr int kDebtOfAFailure = 400;
-constexpr int kMostGenerousDebt = 3 * kDebtOfAFailure;
+constexpr int kDebtOfAFailure = 900;
+constexpr int kMostGenerousDebt = 2 * kDebtOfAFailure;
 
 constexpr int kSpareFaces = 4;  // Confirmed beyond max_faces, to choose the nearest among.
 constexpr std::size_t kUsualMostProposals = 256;
@@ -58,8 +59,7 @@ void Scout::search(const ImageView& frame, const Schedule& schedule) {
     propose(frame, {min_width});
     try_out(frame, proposals_, kFailuresInFrame);
   } else if (is_worth_it && slice) {
-    propose(frame, {min_width, *slice, Schedule::kSlices, Detail::kCoarse});
-    try_slice(frame);
+    search_slice(frame, min_width, *slice);
   } else if (is_worth_it && schedule.is_check()) {
     std::ranges::sort(waiting_, std::greater{}, &Proposal::score);
     try_out(frame, waiting_, kFailuresInChore);
@@ -80,9 +80,10 @@ void Scout::propose(const ImageView& frame, const Search& where) {
   if (profiler_ != nullptr) profiler_->finished("search");
 }
 
-void Scout::try_slice(const ImageView& frame) {
+void Scout::search_slice(const ImageView& frame, float min_width, int slice) {
   const bool is_generous = debt_ <= kMostGenerousDebt;
   const Effort& effort = is_generous ? kGenerous : kThrifty;
+  propose(frame, {min_width, slice, Schedule::kSlices, Detail::kCoarse, effort.leniency});
   int weak_looks = 0;
   std::erase_if(proposals_, [&](const Proposal& proposal) {
     if (claimed(proposal.square)) return true;

@@ -31,7 +31,7 @@ class Scout {
 
  private:
   void propose(const ImageView& frame, const Search& where);
-  void try_slice(const ImageView& frame);
+  void search_slice(const ImageView& frame, float min_width, int slice);
 
   // Returns how many were no new face.
   int try_out(const ImageView& frame, std::vector<Proposal>& untried, int most_failures);

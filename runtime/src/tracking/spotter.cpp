@@ -59,7 +59,7 @@ std::optional<Sighting> Spotter::confirm(const ImageView& frame, const Placement
   if (has_score()) {
     // Most false proposals end here.
     if (!scores_at_least(sighting, kPossibleScore)) return std::nullopt;
-    const std::optional<Face> face = cascade_.verify(frame, sighting.square);
+    const std::optional<Face> face = cascade_.verify(frame, sighting.square, kLikelyScore);
     if (!face || face->score < kSureScore) return std::nullopt;
     sighting = sighting_of(*face);
   }

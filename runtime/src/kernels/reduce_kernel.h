@@ -1,13 +1,10 @@
-// The two halves of the crop sampler, in fixed point. sampler.cpp explains the scheme.
+// The sampler's first half: from an image to cells of luma. sampler.cpp explains the scheme.
 #pragma once
 
 #include "kernels/kernels.h"
 #include "kernels/vector.h"
 
 namespace freckle::kernels {
-
-// Cells are stored less this, as signed bytes, which Isa::dot can multiply.
-inline constexpr int kMiddleGrey = 128;
 
 // Reads the luma of a vector of neighbouring cells.
 template <class Isa, bool Colour>
@@ -124,76 +121,6 @@ void reduce(const ReduceJob& job) {
     default:
       return reduce_rows<Isa, false>(job);
   }
-}
-
-// Finds each square's patch of 4x4 cells, and how many subcells into it the square starts.
-template <class Isa>
-void place_squares(const AverageJob& job, Point origin, std::uint32_t* patches,
-                   std::uint32_t* starts) {
-  const auto edge = [&](float centre, float offset, float limit) -> std::uint32_t {
-    return static_cast<int>(clamp<Isa>(job.scale * centre + offset, 0.0F, limit));
-  };
-  for_each_index<Isa>(job.width, [&](std::ptrdiff_t i) {
-    const std::uint32_t left = edge(origin.x + job.offsets[i].x, job.offset.x, job.limit.x);
-    const std::uint32_t top = edge(origin.y + job.offsets[i].y, job.offset.y, job.limit.y);
-    patches[i] = top / kSubcell * job.columns_stride + left / kSubcell;
-    starts[i] = top % kSubcell << 16 | left % kSubcell;
-  });
-}
-
-// In each word's four bytes: how much of four cells lies under a square's side.
-template <class Isa>
-typename Isa::Words overlaps(typename Isa::Words start, std::uint32_t side) {
-  using Words = typename Isa::Words;
-  using Bytes = typename Isa::Bytes;
-  const auto end = Bytes((start + side) * 0x01010101U);
-  const auto first = Bytes(Words{} + kSubcell * 0x03020100U);
-  const Bytes covered = (end > first ? end : first) - first;
-  const Bytes whole = Bytes{} + kSubcell;
-  return Words(covered < whole ? covered : whole) - start;
-}
-
-// The sum of each lane's patch, weighted by how much of each cell its square covers.
-template <class Isa>
-typename Isa::Ints weigh_patches(const AverageJob& job, const std::uint32_t* patches,
-                                 typename Isa::Words starts) {
-  using Words = typename Isa::Words;
-  using Ints = typename Isa::Ints;
-  // Whole patches, transposed, are several times as fast as four hardware gathers.
-  Words columns[4];
-  for (int i = 0; i < 4; ++i) columns[i] = Isa::load_quartets(job.columns, patches + i);
-  transpose_quartets<Isa>(columns);
-
-  const Words down = overlaps<Isa>(starts >> 16, job.side);
-  const Words across = overlaps<Isa>(starts & 0xFFFF, job.side);
-  Ints sums = Ints{} + kMiddleGrey * job.side * job.side;
-  for (int x = 0; x < 4; ++x) {
-    sums += Isa::dot(Ints{}, down, Ints(columns[x])) * Ints(across >> 8 * x & 0xFF);
-  }
-  return sums;
-}
-
-template <class Isa>
-[[gnu::flatten]] void average(const AverageJob& shared_job) {
-  using Words = typename Isa::Words;
-  const AverageJob job = shared_job;
-  const std::ptrdiff_t count = std::ptrdiff_t{job.width} * job.height;
-  std::uint32_t* patches = job.scratch;
-  std::uint32_t* starts = patches + count + kChannelBlock;
-  for (std::ptrdiff_t y = 0; y < job.height; ++y) {
-    place_squares<Isa>(job, job.origins[y], patches + y * job.width, starts + y * job.width);
-  }
-  store<Isa>(patches + count, Words{});  // For the spare lanes of the last vector.
-
-  const float per_area = 1.0F / static_cast<float>(job.side * job.side);
-  const auto means_from = [&](std::ptrdiff_t i) {
-    const auto sums = weigh_patches<Isa>(job, patches + i, load<Isa, Words>(starts + i));
-    return __builtin_convertvector(sums, typename Isa::Floats) * per_area;
-  };
-  const std::ptrdiff_t whole = count - count % Isa::kLanes;
-  for (std::ptrdiff_t i = 0; i < whole; i += Isa::kLanes) store<Isa>(job.means + i, means_from(i));
-  const auto rest = means_from(whole);
-  for (std::ptrdiff_t i = whole; i < count; ++i) job.means[i] = rest[i - whole];
 }
 
 }  // namespace freckle::kernels
