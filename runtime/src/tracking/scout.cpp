@@ -24,7 +24,7 @@ constexpr Effort kThrifty{0, 0.75F, 1, kFailuresInChore};
 // In a calm scene a new proposal is rare, and worth a slow frame. In a busy one they never end. So
 // each slow frame that finds nothing runs up a debt, in frames, and only a small debt is generous.
 constexpr int kDebtOfAFailure = 900;
-constexpr int kMostGenerousDebt = 2 * kDebtOfAFailure;
+constexpr int kMostGenerousDebt = 4 * kDebtOfAFailure;
 
 constexpr int kSpareFaces = 4;  // Confirmed beyond max_faces, to choose the nearest among.
 constexpr std::size_t kUsualMostProposals = 256;
