@@ -24,6 +24,7 @@ namespace {
 
 constexpr std::size_t kMostVideoFrames = 120;
 constexpr double kInterval = 1.0 / 30;
+constexpr int kTenMinutes = 18000;  // Frames: enough for a p99 to rest on 180 of them.
 
 // Decoded frames, played forwards and backwards for ever.
 class Reel {
@@ -168,7 +169,7 @@ void add_comparison(const std::string& video) {
   const Lazy<Reel> reel = lazy([=] { return Reel(video); });
   add("load", 1, reel, loading);
   for (const KernelPath path : supported_kernel_paths()) {
-    add("versus/track/" + std::string(name_of(path)), 3000, reel, tracking(path));
+    add("versus/track/" + std::string(name_of(path)), kTenMinutes, reel, tracking(path));
     add("versus/search/" + std::string(name_of(path)), 240, reel, searching(path));
   }
   const Lazy<Dlib> dlib = lazy([=] { return Dlib(reel()); });

@@ -21,7 +21,7 @@ struct CropCounter : freckle::Profiler {
 int main() {
   std::string header;
   std::getline(std::cin, header);
-  std::array<freckle::GreyImage, 6> frames;
+  std::array<freckle::GreyImage, 7> frames;
   for (freckle::GreyImage& frame : frames) {
     frame = {640, 480, std::vector<std::uint8_t>(640 * 480)};
     std::getline(std::cin, header);
@@ -40,8 +40,8 @@ int main() {
     return has_face ? counter.crops : 0;
   };
 
-  for (int frame = 0; frame < 4; ++frame) tracker.track(frames[frame].view(), frame / 30.0);
-  const bool are_as_named = marked_crops(4) == 4 && marked_crops(5) == 3;
+  for (int frame = 0; frame < 5; ++frame) tracker.track(frames[frame].view(), frame / 30.0);
+  const bool are_as_named = marked_crops(5) == 4 && marked_crops(6) == 3;
   tracker.reset();
   return are_as_named && marked_crops(0) > 0 ? 0 : 1;
 }

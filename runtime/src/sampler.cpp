@@ -18,6 +18,7 @@ constexpr int kBandValues = 4096;  // A larger crop is cut in bands, to stay in 
 // How squares of one size fall on cells.
 struct Grid {
   int cell_size = 1;
+  int extra_rows = 0;   // Below the usual taps.
   int side = kSubcell;  // Of a square, in subcells.
   float scale = 1;      // From a centre in pixels to the square's first edge in subcells,
   float offset = 0;     // with the half that rounds it.
@@ -26,6 +27,8 @@ struct Grid {
     const int span = detail == Detail::kFine ? kMaxCellsPerSquare : kMaxCellsPerSquare - 1;
     const int shorter = std::min(image.width, image.height);
     while (footprint > span * cell_size && 2 * cell_size <= shorter) cell_size *= 2;
+    // Large coarse cells read the rows that cells of 8 have just fetched, two pixels off.
+    if (detail == Detail::kCoarse && cell_size > 8) extra_rows = 2;
     scale = static_cast<float>(kSubcell) / cell_size;
     const int most = kSubcell * std::min(kMaxCellsPerSquare, shorter / cell_size);
     side = static_cast<int>(clamp_finite(footprint * scale + 0.5F, kSubcell, most));
@@ -106,7 +109,8 @@ struct Sampler::Region {
 
   [[nodiscard]] const std::uint8_t* first_tap() const {
     const auto tap = [&](int cell) { return cell * grid.cell_size + grid.cell_size / 4; };
-    return image.row(tap(ys.first)) + 1L * tap(xs.first) * bytes_per_pixel(image.format);
+    return image.row(tap(ys.first) + grid.extra_rows) +
+           1L * tap(xs.first) * bytes_per_pixel(image.format);
   }
 
   // Out of line, GCC would take this for a function without effect, and drop its calls.

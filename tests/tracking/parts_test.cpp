@@ -65,21 +65,22 @@ TEST(Motion, IsNotFlungByTwoFramesStampedAlmostAlike) {
   EXPECT_LT(motion.predict(2 * kFrame).centre.x, 45);
 }
 
-TEST(Schedule, DoesEveryChoreWithinTenFramesAndRestsOnMost) {
+TEST(Schedule, CoversTheFrameWithinTenFramesAndChecksWithinTwentyAndRestsOnMost) {
   Schedule schedule;
   for (int start = 0; start < 20; ++start, schedule.advance()) {
     Schedule ahead = schedule;
     std::vector<int> slices;
     int checks = 0;
     int rests = 0;
-    for (int frame = 0; frame < 10; ++frame, ahead.advance()) {
-      if (ahead.slice()) slices.push_back(*ahead.slice());
+    for (int frame = 0; frame < 20; ++frame, ahead.advance()) {
+      const std::optional<int> slice = ahead.slice();
+      if (slice && frame < 10) slices.push_back(*slice);
       checks += ahead.is_check() ? 1 : 0;
-      rests += ahead.slice() || ahead.is_check() ? 0 : 1;
+      rests += slice || ahead.is_check() ? 0 : 1;
     }
-    EXPECT_THAT(slices, testing::UnorderedElementsAre(0, 1, 2));
+    EXPECT_THAT(slices, testing::UnorderedElementsAre(0, 1, 2, 3));
     EXPECT_EQ(checks, 1);
-    EXPECT_EQ(rests, 6);
+    EXPECT_EQ(rests, 11);
   }
 }
 

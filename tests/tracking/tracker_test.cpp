@@ -63,7 +63,7 @@ struct StepCounter : Profiler {
   int count = 0;
 };
 
-// Runs `check` on a face that has been followed up to each frame of the tracker's schedule.
+// Runs `check` on a face that has been followed up to each kind of frame in the tracker's schedule.
 void at_every_phase(const Placement& square, const std::function<void(Studio&, Face)>& check) {
   Studio studio;
   for (int frames = 1; frames <= 12; ++frames) {
@@ -109,7 +109,7 @@ TEST(Tracker, SparesASteadyFaceTheFirstStageAndLosesNoAccuracyByIt) {
     const Face afresh = Predictor(Model::built_in()).predict(studio.frame.view(), swaying(frame));
     EXPECT_LT(normalised_distance(followed.keypoints, afresh.keypoints), 0.012) << frame;
   }
-  EXPECT_EQ(passes.count, 4);
+  EXPECT_EQ(passes.count, 2);
 }
 
 TEST(Tracker, FollowsASteadyFaceThatJumpsInThatVeryFrame) {
@@ -283,10 +283,12 @@ TEST(Tracker, BoundsTheWorkOfAFrameHoweverManyFalseProposalsThereAre) {
   EXPECT_LE(crops_for({}), 9 * 6);
   script.proposals.insert(script.proposals.begin(), {at(70), 1});
   EXPECT_LE(crops_for({at(70)}), 11 * 6);
+  for (int frame = 0; frame < 20; ++frame) EXPECT_LE(crops_for({at(70)}), 5 * 6);
+  // By now the scene is known to be busy, and a frame tries one false proposal at most.
   script.searches.clear();
-  for (int frame = 0; frame < 10; ++frame) EXPECT_LE(crops_for({at(70)}), 2 * 6);
-  EXPECT_THAT(script.searches, ::testing::SizeIs(3));
-  EXPECT_THAT(script.searches, ::testing::Each(::testing::Field(&Search::slices, 3)));
+  for (int frame = 0; frame < 10; ++frame) EXPECT_LE(crops_for({at(70)}), 4 + 2);
+  EXPECT_THAT(script.searches, ::testing::SizeIs(4));
+  EXPECT_THAT(script.searches, ::testing::Each(::testing::Field(&Search::slices, 4)));
 }
 
 TEST(Tracker, IsNotKeptFromAFaceByFalseProposalsThatOutrankIt) {
@@ -303,9 +305,9 @@ TEST(Tracker, FindsANewcomerWhoseProposalIsWeakAndOutranked) {
   Script script{{{at(70), 1}}};
   Studio studio{scripted(script)};
   ASSERT_EQ(studio.show({at(70)}).size(), 1);
-  script.proposals = {{at(160, 20, 10), 0.6F}, {at(160, 220, 10), 0.6F}, {at(240), 0.5F}};
+  script.proposals = {{at(160, 20, 10), 0.3F}, {at(160, 220, 10), 0.3F}, {at(240), 0.2F}};
   studio.shoot({at(70), at(240)});
-  for (int frame = 0; frame < 30; ++frame) studio.show(studio.frame);
+  for (int frame = 0; frame < 60; ++frame) studio.show(studio.frame);
   EXPECT_EQ(studio.show(studio.frame).size(), 2);
 }
 

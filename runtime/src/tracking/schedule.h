@@ -10,22 +10,24 @@ namespace freckle {
 // are as many as can be, so that the slowest frame is as quick as can be.
 class Schedule {
  public:
-  static constexpr int kPeriod = 10;  // Frames in which every chore comes once.
-  static constexpr int kSlices = (kPeriod - 1) / 2 - 1;
+  static constexpr int kSearchPeriod = 10;  // Frames in which every slice comes once.
+  static constexpr int kSlices = 4;
+  static constexpr int kCheckPeriod = 2 * kSearchPeriod;
 
-  void advance() { phase_ = (phase_ + 1) % kPeriod; }
+  void advance() { phase_ = (phase_ + 1) % kCheckPeriod; }
 
   // The slice of the search that falls on this frame.
   [[nodiscard]] std::optional<int> slice() const {
-    return phase_ < kSlices ? std::optional(phase_) : std::nullopt;
+    const int slice = phase_ % kSearchPeriod;
+    return slice < kSlices ? std::optional(slice) : std::nullopt;
   }
 
-  // Whether this frame, the one after the slices, runs the first stage on the steady faces and on
-  // the proposals that have waited.
+  // Whether this frame, which follows a search's last slice, runs the first stage on the steady
+  // faces and on a proposal that has waited.
   [[nodiscard]] bool is_check() const { return phase_ == kSlices; }
 
  private:
-  int phase_ = kPeriod - 2;  // The first frame is searched whole, so the slices start after it.
+  int phase_ = kCheckPeriod - 2;  // The first frame is searched whole, so slices start after it.
 };
 
 }  // namespace freckle
