@@ -44,7 +44,7 @@ def print_ratios(results: Results, megabytes: float) -> None:
     def versus(title: str, job: str, path: str, statistic: str = "p50") -> list[str]:
         ours = results[f"versus/{job}/{path}"][statistic]
         theirs = results[f"versus/{job}/dlib"]["p50"]
-        return [title, us(ours), us(theirs), f"{theirs / ours:.0f}x as fast"]
+        return [title, us(ours), us(theirs), f"{theirs / ours:.1f}x as fast"]
 
     paths = paths_in(results)
     best = paths[0]

@@ -26,7 +26,7 @@ constexpr std::size_t kMostVideoFrames = 120;
 constexpr double kInterval = 1.0 / 30;
 constexpr int kTenMinutes = 18000;  // Frames: enough for a p99 to rest on 180 of them.
 
-// Decoded frames, played forwards and backwards for ever.
+// Decoded frames, played for ever: a scene in a loop, and a video forwards and backwards.
 class Reel {
  public:
   explicit Reel(const std::string& video) {
@@ -39,7 +39,7 @@ class Reel {
     if (frames_.size() < 2) throw Error(video + " is too short");
   }
 
-  explicit Reel(const Scene& scene) {
+  explicit Reel(const Scene& scene) : is_loop_(true) {
     cameras::Portrait portrait;
     for (int frame = 0; frame < Scene::kFrames; ++frame) add(scene.render(portrait, frame));
   }
@@ -47,6 +47,7 @@ class Reel {
   [[nodiscard]] std::size_t size() const { return frames_.size(); }
 
   ImageView operator[](std::size_t turn) const {
+    if (is_loop_) return frames_[turn % size()].view();
     const std::size_t period = 2 * (size() - 1);
     return frames_[std::min(turn % period, period - turn % period)].view();
   }
@@ -58,6 +59,7 @@ class Reel {
     for (int y = 0; y < image.height; ++y) std::copy_n(image.row(y), copy.stride(), copy.row(y));
   }
 
+  bool is_loop_ = false;
   std::vector<adapters::ImageBuffer> frames_;
 };
 

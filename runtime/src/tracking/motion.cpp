@@ -9,7 +9,7 @@ namespace {
 
 // A crop that chased the keypoints' noise would feed it back, so it hardly follows a move that is
 // much smaller than this, in half-widths. The keypoints do: they are measured within the crop.
-constexpr float kSlack = 0.015F;
+constexpr float kSlack = 0.012F;
 
 // A velocity measured over a short interval is too rough to carry much further.
 constexpr float kMostIntervalsAhead = 3;

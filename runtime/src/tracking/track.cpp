@@ -11,7 +11,7 @@ namespace {
 constexpr float kConfidenceSeconds = 0.2F;
 
 // A root mean square miss, in half-widths, that is within what the later stages are trained on.
-constexpr float kForeseen = 0.05F;
+constexpr float kForeseen = 0.06F;
 
 // A later stage whose own error is larger than this, over the keypoint's, cannot see the keypoint:
 // it was placed mostly by the first stage.
