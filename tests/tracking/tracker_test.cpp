@@ -152,6 +152,21 @@ TEST(Tracker, DropsAFaceWhenTheLensIsCovered) {
   });
 }
 
+TEST(Tracker, NoticesACoverThatGrowsSlowlyAsSoonWheneverItStarts) {
+  std::vector<int> radii;
+  at_every_phase(at(160), [&](Studio& studio, const Face& bare) {
+    int radius = 0;
+    std::vector<Face> faces = {bare};
+    while (!faces.empty() && faces[0].score > 0.9) {
+      faces = studio.show(studio.cover({160, 120}, ++radius));
+      ASSERT_LT(radius, 100);
+    }
+    radii.push_back(radius);
+  });
+  const auto [soonest, latest] = std::ranges::minmax(radii);
+  EXPECT_LE(latest - soonest, 4) << "the score wavers for a few frames as it falls";
+}
+
 TEST(Tracker, DoesNotStickToAFalsePoseAfterACut) {
   Studio studio;
   for (const float half_width : {18.F, 30.F, 55.F, 85.F}) {

@@ -12,8 +12,8 @@ constexpr float kWellPlaced = 0.2F;
 // Of the first stage, in half-widths. A face in clear view has about 0.04.
 constexpr float kMostMeanError = 0.3F;
 
-// A keypoint whose expected error grows by more in one frame may have been covered.
-constexpr float kMostErrorGrowth = 1.4F;
+// A keypoint whose expected error has grown by more since the first stage ran may be covered.
+constexpr float kMostErrorGrowth = 1.5F;
 
 // False too for a square that is not a number.
 bool can_hold_a_face(const Placement& square, const ImageView& frame) {
@@ -82,8 +82,9 @@ std::optional<Sighting> Spotter::glance(const ImageView& frame, const Track& tra
   next.close_up = cascade_.refine(frame, next.face, next.guide);
   for (int k = 0; k < kKeypointCount; ++k) {
     const Point move = next.close_up->keypoints[k] - last.close_up->keypoints[k];
-    const float growth = next.close_up->errors[k] / last.close_up->errors[k];
-    if (!(growth < kMostErrorGrowth)) return std::nullopt;
+    const float error = next.close_up->errors[k];
+    if (!(error < kMostErrorGrowth * last.checked->errors[k])) return std::nullopt;
+    const float growth = error / last.close_up->errors[k];
     next.first[k] += move;
     next.face.keypoints[k] = last.face.keypoints[k] + move;
     (*next.face.expected_error)[k] = growth * (*last.face.expected_error)[k];

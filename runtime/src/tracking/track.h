@@ -27,6 +27,7 @@ struct Sighting {
   Shape first = face.keypoints;  // Where the first stage put the keypoints, or would have.
   Shape guide = first;           // What placed the later stages' crops.
   std::optional<CloseUp> close_up;
+  std::optional<CloseUp> checked = close_up;  // In the last frame that ran the first stage.
 
   // A model without a score is taken at its word.
   [[nodiscard]] float score() const { return face.score.value_or(1); }
