@@ -20,10 +20,11 @@ struct Avx512Vnni : kernels::Vectors<16> {
   }
 
   static Words load_quartets(const std::uint32_t* words, const std::uint32_t* at) {
-    __m512i all = _mm512_castsi128_si512(kernels::load<Avx512Vnni, __m128i>(words + at[0]));
-    all = _mm512_inserti32x4(all, kernels::load<Avx512Vnni, __m128i>(words + at[4]), 1);
-    all = _mm512_inserti32x4(all, kernels::load<Avx512Vnni, __m128i>(words + at[8]), 2);
-    return Words(_mm512_inserti32x4(all, kernels::load<Avx512Vnni, __m128i>(words + at[12]), 3));
+    const auto quartet = [=](int lane) {
+      return kernels::load<Avx512Vnni, __m128i>(words + at[lane]);
+    };
+    const __m512i two = _mm512_inserti32x4(_mm512_castsi128_si512(quartet(0)), quartet(4), 1);
+    return Words(_mm512_inserti32x4(_mm512_inserti32x4(two, quartet(8), 2), quartet(12), 3));
   }
 
   static void store_bytes(std::uint8_t* out, Floats values) {
