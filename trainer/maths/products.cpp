@@ -110,11 +110,9 @@ struct Tensors {
         weights(type, Tag::any), outputs(Type::f32), strides, padding, padding);
   }
 
-  template <class Operation>
-  [[nodiscard]] auto backward(const dnnl::engine& engine, Type type, Type input_type,
-                              Type weight_type) const {
-    return describer<Operation>(engine, forward(engine, type))(
-        dnnl::algorithm::convolution_direct, inputs(input_type), weights(weight_type, Tag::any),
+  [[nodiscard]] auto backward(const dnnl::engine& engine, Type type) const {
+    return describer<dnnl::convolution_backward_data>(engine, forward(engine, type))(
+        dnnl::algorithm::convolution_direct, inputs(Type::f32), weights(type, Tag::any),
         outputs(type), strides, padding, padding);
   }
 };
@@ -148,13 +146,42 @@ void Factor::store(Eigen::Index first, std::span<const float> values) {
   }
 }
 
+void Factor::cut_patches(const Factor& images, const LayerShape& shape, Extent extent) {
+  const Extent out = shape.output_extent(extent);
+  precision_ = images.precision_;
+  rows_ = images.rows_ * out.height * out.width;
+  cols_ = shape.fan_in();
+  const int pixel = shape.inputs * bytes_each(precision_);
+  const int line = shape.kernel * pixel;
+  const int padded_line = (extent.width + 2 * shape.padding) * pixel;
+  grow(bytes_, rows_ * shape.kernel * line);
+  parallel_for(images.rows_, out.height * out.width * cols_, [&](Eigen::Index i) {
+    std::vector<std::byte> padded((extent.height + 2UL * shape.padding) * padded_line);
+    for (int y = 0; y < extent.height; ++y) {
+      std::memcpy(&padded[(y + shape.padding) * padded_line + shape.padding * pixel],
+                  images.data() + (i * extent.height + y) * extent.width * pixel,
+                  extent.width * pixel);
+    }
+    std::byte* to = bytes_.data() + i * out.height * out.width * shape.kernel * line;
+    for (int y = 0; y < out.height; ++y) {
+      for (int x = 0; x < out.width; ++x) {
+        const std::byte* from = &padded[shape.stride * (y * padded_line + x * pixel)];
+        for (int row = 0; row < shape.kernel; ++row, to += line) {
+          std::memcpy(to, from + row * padded_line, line);
+        }
+      }
+    }
+  });
+}
+
 struct Products::Plans {
-  enum Kind { kMultiply, kConvolve, kConvolveBack, kCorrelate };
+  enum Kind { kMultiply, kConvolve, kConvolveBack };
   using Key = std::array<Eigen::Index, 10>;
 
   dnnl::engine engine{dnnl::engine::kind::cpu, 0};
   dnnl::stream stream{engine};
   std::map<Key, Plan> plans;
+  Factor patches{Precision::kFloat32};
 
   template <class Make>
   void run(Key key, const Factor& first, const Factor& second, Matrix& result, Make make) {
@@ -162,6 +189,21 @@ struct Products::Plans {
     auto found = plans.find(key);
     if (found == plans.end()) found = plans.emplace(key, make(type_of(first))).first;
     found->second.run(stream, first, second, result);
+  }
+
+  // `out` has its size already, and the factors are read in the shapes that suit it.
+  void multiply(const Factor& left, const Factor& right, Transposed transposed, Eigen::Index depth,
+                Matrix& out) {
+    const bool flip_left = transposed == Transposed::kLeft;
+    const bool flip_right = transposed == Transposed::kRight;
+    const Key key{kMultiply, out.rows(), depth, out.cols(), flip_left, flip_right};
+    run(key, left, right, out, [&](Type type) {
+      const Desc a({out.rows(), depth}, type, flip_left ? Tag::ba : Tag::ab);
+      const Desc b({depth, out.cols()}, type, flip_right ? Tag::ba : Tag::ab);
+      const Desc c({out.rows(), out.cols()}, Type::f32, Tag::ab);
+      return Plan(describer<dnnl::matmul>(engine)(a, b, c),
+                  {{{DNNL_ARG_SRC, a}, {DNNL_ARG_WEIGHTS, b}, {DNNL_ARG_DST, c}}}, engine);
+    });
   }
 
   static Key key_of(Kind kind, const Convolution& layer, const Factor& batch) {
@@ -180,15 +222,7 @@ void Products::multiply(const Factor& left, const Factor& right, Transposed tran
   const bool flip_left = transposed == Transposed::kLeft;
   const bool flip_right = transposed == Transposed::kRight;
   out.resize(flip_left ? left.cols() : left.rows(), flip_right ? right.rows() : right.cols());
-  const Eigen::Index depth = flip_left ? left.rows() : left.cols();
-  const Plans::Key key{Plans::kMultiply, out.rows(), depth, out.cols(), flip_left, flip_right};
-  plans_->run(key, left, right, out, [&](Type type) {
-    const Desc a({out.rows(), depth}, type, flip_left ? Tag::ba : Tag::ab);
-    const Desc b({depth, out.cols()}, type, flip_right ? Tag::ba : Tag::ab);
-    const Desc c({out.rows(), out.cols()}, Type::f32, Tag::ab);
-    return Plan(describer<dnnl::matmul>(plans_->engine)(a, b, c),
-                {{{DNNL_ARG_SRC, a}, {DNNL_ARG_WEIGHTS, b}, {DNNL_ARG_DST, c}}}, plans_->engine);
-  });
+  plans_->multiply(left, right, transposed, flip_left ? left.rows() : left.cols(), out);
 }
 
 void Products::convolve(const Convolution& layer, const Factor& inputs, const Factor& weights,
@@ -211,7 +245,7 @@ void Products::convolve_back(const Convolution& layer, const Factor& outputs, co
   const Plans::Key key = Plans::key_of(Plans::kConvolveBack, layer, outputs);
   plans_->run(key, outputs, weights, inputs, [&](Type type) {
     const Tensors t{layer, outputs.rows()};
-    return Plan(t.backward<dnnl::convolution_backward_data>(plans_->engine, type, Type::f32, type),
+    return Plan(t.backward(plans_->engine, type),
                 {{{DNNL_ARG_DIFF_DST, t.outputs(type)},
                   {DNNL_ARG_WEIGHTS, t.weights(type)},
                   {DNNL_ARG_DIFF_SRC, t.inputs(Type::f32)}}},
@@ -219,19 +253,14 @@ void Products::convolve_back(const Convolution& layer, const Factor& outputs, co
   });
 }
 
+// As a product with the patches, which is quicker than oneDNN's own on images this small.
 void Products::correlate(const Convolution& layer, const Factor& inputs, const Factor& outputs,
                          Matrix& weights) {
-  weights.resize(layer.shape.outputs, layer.shape.fan_in());
-  const Plans::Key key = Plans::key_of(Plans::kCorrelate, layer, inputs);
-  plans_->run(key, inputs, outputs, weights, [&](Type type) {
-    const Tensors t{layer, inputs.rows()};
-    return Plan(
-        t.backward<dnnl::convolution_backward_weights>(plans_->engine, type, type, Type::f32),
-        {{{DNNL_ARG_SRC, t.inputs(type)},
-          {DNNL_ARG_DIFF_DST, t.outputs(type)},
-          {DNNL_ARG_DIFF_WEIGHTS, t.weights(Type::f32)}}},
-        plans_->engine);
-  });
+  const LayerShape& shape = layer.shape;
+  const Eigen::Index pixels = outputs.rows() * outputs.cols() / shape.outputs;
+  plans_->patches.cut_patches(inputs, shape, layer.input);
+  weights.resize(shape.outputs, shape.fan_in());
+  plans_->multiply(outputs, plans_->patches, Transposed::kLeft, pixels, weights);
 }
 
 }  // namespace freckle::train

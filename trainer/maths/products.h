@@ -26,6 +26,9 @@ class Factor {
   // Overwrites values from index `first` on. Threads may do so side by side.
   void store(Eigen::Index first, std::span<const float> values);
 
+  // Becomes one row for each place at which `shape`'s kernel meets one of `images`.
+  void cut_patches(const Factor& images, const LayerShape& shape, Extent extent);
+
   [[nodiscard]] Precision precision() const { return precision_; }
   [[nodiscard]] Eigen::Index rows() const { return rows_; }
   [[nodiscard]] Eigen::Index cols() const { return cols_; }
