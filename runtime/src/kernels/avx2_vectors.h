@@ -13,10 +13,6 @@ struct Avx2Vectors : Vectors<8> {
   static constexpr int kTileVectors = 2;
   static constexpr bool kSplitsGroups = false;
 
-  static Words broadcast(const std::uint8_t* inputs) {
-    return Words{} + load<Isa, std::uint32_t>(inputs);
-  }
-
   static Words load_quartets(const std::uint32_t* words, const std::uint32_t* at) {
     return Words(
         _mm256_set_m128i(load<Isa, __m128i>(words + at[4]), load<Isa, __m128i>(words + at[0])));

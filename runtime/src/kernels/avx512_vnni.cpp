@@ -11,10 +11,6 @@ struct Avx512Vnni : kernels::Vectors<16> {
   static constexpr int kTileVectors = 2;
   static constexpr bool kSplitsGroups = false;
 
-  static Words broadcast(const std::uint8_t* inputs) {
-    return Words{} + kernels::load<Avx512Vnni, std::uint32_t>(inputs);
-  }
-
   static Ints dot(Ints sums, Words inputs, Ints weights) {
     return Ints(_mm512_dpbusd_epi32(__m512i(sums), __m512i(inputs), __m512i(weights)));
   }

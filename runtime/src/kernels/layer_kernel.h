@@ -69,7 +69,7 @@ template <class Isa, int Pixels, int Vectors, class Inputs, class Weights>
   const auto add_group = [&](auto& to, int group) {
 #pragma GCC unroll 16
     for (int p = 0; p < Pixels; ++p) {
-      const auto four = Isa::broadcast(inputs(p, group));
+      const auto four = broadcast<Isa>(inputs(p, group));
 #pragma GCC unroll 16
       for (int v = 0; v < Vectors; ++v) to[p][v] = Isa::dot(to[p][v], four, weights(v, group));
     }

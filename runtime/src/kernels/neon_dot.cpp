@@ -8,10 +8,6 @@ namespace {
 struct NeonDot : kernels::NeonVectors<NeonDot> {
   static constexpr bool kSplitsGroups = false;
 
-  static Words broadcast(const std::uint8_t* inputs) {
-    return Words{} + kernels::load<NeonDot, std::uint32_t>(inputs);
-  }
-
   // The instruction is signed, which 7-bit activations do not notice.
   static Ints dot(Ints sums, Words inputs, Ints weights) {
     return Ints(vdotq_s32(int32x4_t(sums), int8x16_t(inputs), int8x16_t(weights)));

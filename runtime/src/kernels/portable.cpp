@@ -11,10 +11,6 @@ struct Portable : kernels::Vectors<4> {
 
   using Halves = std::uint16_t __attribute__((vector_size(16)));
 
-  static Words broadcast(const std::uint8_t* inputs) {
-    return Words{} + kernels::load<Portable, std::uint32_t>(inputs);
-  }
-
   static Shorts dot(Shorts sums, Words inputs, Ints weights) {
     const Shorts even = Shorts(Halves(weights) << 8) >> 8;
     return sums + even * (Shorts(inputs) & 0xFF) + (Shorts(weights) >> 8) * (Shorts(inputs) >> 8);

@@ -7,8 +7,8 @@
 // An Isa derives from Vectors, and adds:
 //   kTilePixels, kTileVectors   the tile of sums that fits its registers
 //   kSplitsGroups               see Kernels
-//   broadcast(inputs)           four activations in every lane, ready for dot()
-//   dot(sums, inputs, weights)  adds four products to each lane; `inputs` may also be any Words
+//   broadcast(inputs)           only if it splits groups: four activations, ready for dot()
+//   dot(sums, inputs, weights)  adds four products to each lane; `inputs` are bytes up to 127
 //   widen(shorts)               optional: adds each lane's halves, for a dot() that sums in Shorts
 //   load_quartets(words, at)    lanes 4i to 4i + 3 get the four words from words[at[4i]]
 //   store_bytes(out, floats)    a byte for each lane, rounded down into 0..127; NaN gives 0
@@ -46,6 +46,16 @@ T load(const void* from) {
 template <class Isa, class T>
 void store(void* to, T value) {
   __builtin_memcpy(to, &value, sizeof value);
+}
+
+// Four activations in every lane, ready for dot().
+template <class Isa>
+auto broadcast(const std::uint8_t* inputs) {
+  if constexpr (Isa::kSplitsGroups) {
+    return Isa::broadcast(inputs);
+  } else {
+    return typename Isa::Words{} + load<Isa, std::uint32_t>(inputs);
+  }
 }
 
 // For scalars and vectors. NaN becomes `low`.
