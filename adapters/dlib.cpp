@@ -11,8 +11,8 @@
 #include <dlib/image_transforms/interpolation.h>
 #include <opencv2/imgproc.hpp>
 
-#include "adapters/ibug.h"
 #include "adapters/opencv_image.h"
+#include "freckle/landmarks.h"
 
 namespace freckle::adapters {
 namespace {
@@ -96,7 +96,7 @@ DlibLandmarks::DlibLandmarks(const std::filesystem::path& model)
   } catch (const dlib::serialization_error&) {
     // It is reported below, like a predictor of other points.
   }
-  if (state_->predictor.num_parts() != kIbugPointCount) {
+  if (state_->predictor.num_parts() != kLandmarkCount) {
     throw Error(model.string() + ": not dlib's 68-point shape predictor; install libdlib-data");
   }
 }
@@ -118,11 +118,11 @@ Shape DlibLandmarks::predict(const ImageView& image, const DlibBox& box) const {
   const cv::Mat luma = luma_of(image);
   const dlib::full_object_detection face =
       state_->predictor(dlib_view(luma), dlib::rectangle(box.left, box.top, box.right, box.bottom));
-  std::array<Point, kIbugPointCount> points;
-  for (int i = 0; i < kIbugPointCount; ++i) {
+  std::array<Point, kLandmarkCount> points;
+  for (int i = 0; i < kLandmarkCount; ++i) {
     points[i] = {static_cast<float>(face.part(i).x()), static_cast<float>(face.part(i).y())};
   }
-  return keypoints_from_ibug(points);
+  return keypoints_from_landmarks(points);
 }
 
 }  // namespace freckle::adapters

@@ -5,7 +5,9 @@ set(FRECKLE_MODEL ${PROJECT_SOURCE_DIR}/models/default.frk CACHE FILEPATH "The m
 
 add_library(freckle STATIC
   src/cascade.cpp
+  src/estimate.cpp
   src/float_layer.cpp
+  src/head_pose.cpp
   src/image.cpp
   src/kernels/dispatch.cpp
   src/keypoints.cpp
@@ -14,6 +16,7 @@ add_library(freckle STATIC
   src/model_json.cpp
   src/model_spec.cpp
   src/network.cpp
+  src/outputs.cpp
   src/packed_model.cpp
   src/predictor.cpp
   src/pyramid_finder.cpp

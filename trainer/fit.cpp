@@ -28,7 +28,7 @@ StageSpec blank_stage() {
 }
 
 ModelSpec starting_model(const Recipe& recipe, const Corpus& corpus) {
-  ModelSpec model{.accept_score = recipe.accept_score};
+  ModelSpec model{.thresholds = {.accept_score = recipe.accept_score}};
   if (recipe.start_from.empty()) {
     model.mean_shape = mean_shape_of(corpus, recipe.framing);
   } else {

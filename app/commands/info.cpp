@@ -30,8 +30,8 @@ std::string describe(const NetworkSpec& network, std::optional<Extent> input) {
 std::string describe(const StageSpec& stage) {
   const StageLayout& layout = stage.layout;
   return fmt::format("\nStage '{0}': a {1}x{1} crop to {2} keypoints{3}{4}{5}\n{6}", layout.name,
-                     layout.side, layout.point_count(), layout.has_errors ? ", their errors" : "",
-                     layout.has_score ? ", a score" : "",
+                     layout.side, layout.keypoint_count(),
+                     layout.has_errors ? ", their errors" : "", layout.has_score ? ", a score" : "",
                      layout.mirror_twin ? "; once for each side" : "",
                      describe(stage.network, Extent{layout.side, layout.side, 1}));
 }

@@ -12,18 +12,49 @@ namespace {
 constexpr int kMaxPasses = 4;
 constexpr float kSettledMove = 0.08F;  // Of the square's half-width.
 
-struct Estimate {
-  Point point;
-  float error;  // Pixels; 1 for a stage that gives none.
-};
+// One run of a stage, in the frame's terms. Outputs are bounded, so that a strange model or image
+// cannot make a result infinite.
+class Reading {
+ public:
+  Reading(const StageLayout& layout, const float* outputs, const Placement& crop)
+      : layout_(layout), outputs_(outputs), crop_(crop), half_width_(crop.half_width()) {}
 
-// Outputs are bounded, so that a strange model or image cannot make a keypoint infinite.
-Estimate decode(const StageLayout& layout, const float* outputs, int index, const Placement& crop) {
-  const auto output = [&](int i, float bound) { return clamp_finite(outputs[i], -bound, bound); };
-  return {crop.to_frame({output(2 * index, 2), output(2 * index + 1, 2)}),
-          layout.has_errors ? crop.half_width() * std::exp(output(layout.first_error() + index, 8))
-                            : 1};
-}
+  [[nodiscard]] Point keypoint(int index) const { return point_at(2 * index); }
+  [[nodiscard]] Point point(int index) const { return point_at(layout_.first_point() + 2 * index); }
+
+  // In pixels; 1 for a stage that gives none.
+  [[nodiscard]] float error(int index) const {
+    return layout_.has_errors ? half_width_ * std::exp(at(layout_.first_error() + index, 8)) : 1;
+  }
+
+  [[nodiscard]] float score() const { return logistic(at(layout_.score_index(), 30)); }
+
+  [[nodiscard]] float value(int index, bool mirrored) const {
+    return (mirrored ? sign_in_mirror(layout_.values[index]) : 1) *
+           at(layout_.first_value() + index, 4);
+  }
+
+  // In a mirror, the ear that seems to be the left one is the right.
+  [[nodiscard]] std::optional<Axes> axes(bool mirrored) const {
+    return Axes::nearest((mirrored ? -1.0F : 1.0F) * direction_at(layout_.first_axis()),
+                         direction_at(layout_.first_axis() + 3));
+  }
+
+ private:
+  [[nodiscard]] float at(int i, float bound) const {
+    return clamp_finite(outputs_[i], -bound, bound);
+  }
+  [[nodiscard]] Point point_at(int i) const { return crop_.to_frame({at(i, 2), at(i + 1, 2)}); }
+  [[nodiscard]] Vector3 direction_at(int i) const {
+    const Point across = 1 / half_width_ * (point_at(i) - crop_.centre);
+    return {across.x, across.y, at(i + 2, 2)};
+  }
+
+  const StageLayout& layout_;
+  const float* outputs_;
+  Placement crop_;
+  float half_width_;
+};
 
 // A stage's weight is its precision, so it gives way where it is unsure.
 float share_of_later(float earlier_error, float later_error, float trust) {
@@ -56,26 +87,33 @@ const float* Cascade::run_stage(std::size_t stage, const ImageView& image, const
   return outputs;
 }
 
-Face Cascade::locate(const ImageView& image, const Placement& square) {
+Estimate Cascade::locate(const ImageView& image, const Placement& square) {
   const StageLayout& layout = spec().stages.front().layout;
   const Placement crop = square.scaled(layout.width);
-  const float* outputs = run_stage(0, image, crop);
-  Face face;
+  const Reading reading(layout, run_stage(0, image, crop), crop);
+  const bool mirrored = is_mirrored(square);
+  Estimate face;
   if (layout.has_errors) face.expected_error.emplace();
   for (int i = 0; i < kKeypointCount; ++i) {
-    const int keypoint = layout.keypoint(i, is_mirrored(square));
-    const Estimate estimate = decode(layout, outputs, i, crop);
-    face.keypoints[keypoint] = estimate.point;
-    if (face.expected_error) (*face.expected_error)[keypoint] = estimate.error;
+    const int keypoint = layout.keypoint(i, mirrored);
+    face.keypoints[keypoint] = reading.keypoint(i);
+    if (face.expected_error) (*face.expected_error)[keypoint] = reading.error(i);
   }
-  if (layout.has_score) face.score = logistic(clamp_finite(outputs[layout.score_index()], -30, 30));
+  for (int i = 0; i < layout.point_count(); ++i) {
+    face.points[layout.point(i, mirrored)] = reading.point(i);
+  }
+  for (int i = 0; i < layout.value_count(); ++i) {
+    face.values[layout.value(i, mirrored)] = reading.value(i, mirrored);
+  }
+  if (layout.has_score) face.score = reading.score();
+  if (layout.has_rotation) face.axes = reading.axes(mirrored);
   return face;
 }
 
-std::optional<Face> Cascade::verify(const ImageView& image, const Placement& proposal,
-                                    float hopeless) {
+std::optional<Estimate> Cascade::verify(const ImageView& image, const Placement& proposal,
+                                        float hopeless) {
   Placement square = proposal;
-  Face face = locate(image, square);
+  Estimate face = locate(image, square);
   if (!face.score) return face;
   for (int pass = 1; pass < kMaxPasses && *face.score >= hopeless; ++pass) {
     const Placement next = square_of(face.keypoints);
@@ -85,13 +123,13 @@ std::optional<Face> Cascade::verify(const ImageView& image, const Placement& pro
     face = locate(image, square);
   }
   // A real face is as convincing in a mirror; a chance pattern seldom is.
-  if (*face.score < 2 * spec().accept_score - 1 || *face.score < hopeless) return {};
+  if (*face.score < 2 * spec().thresholds.accept_score - 1 || *face.score < hopeless) return {};
   face = midway(face, locate(image, square_of(face.keypoints).mirrored()));
-  if (*face.score < spec().accept_score) return {};
+  if (*face.score < spec().thresholds.accept_score) return {};
   return face;
 }
 
-void Cascade::refine(const ImageView& image, Face& face, bool mirrored) {
+void Cascade::refine(const ImageView& image, Estimate& face, bool mirrored) {
   refine(image, face, face.keypoints, mirrored);
 }
 
@@ -106,7 +144,7 @@ void Cascade::prefetch_parts(const ImageView& image, const Placement& square,
   }
 }
 
-std::optional<CloseUp> Cascade::refine(const ImageView& image, Face& face, const Shape& guide,
+std::optional<CloseUp> Cascade::refine(const ImageView& image, Estimate& face, const Shape& guide,
                                        bool mirrored) {
   if (networks_.size() == 1) return std::nullopt;
   const Placement square = square_of(guide);
@@ -117,23 +155,43 @@ std::optional<CloseUp> Cascade::refine(const ImageView& image, Face& face, const
     const StageLayout& layout = spec().stages[stage].layout;
     const bool has_errors = layout.has_errors && face.expected_error;
     const Shape before = guide;  // A copy, since it may be the keypoints themselves.
+    Values weights{};
     for (const bool flipped : {mirrored, !mirrored}) {
       const Placement crop = layout.part_crop(square, before, flipped);
-      const float* outputs = run_stage(stage, image, crop);
-      for (int i = 0; i < layout.point_count(); ++i) {
+      const Reading reading(layout, run_stage(stage, image, crop), crop);
+      float mean_share = 0;
+      float error_sum = 0;
+      for (int i = 0; i < layout.keypoint_count(); ++i) {
         const int keypoint = layout.keypoint(i, flipped);
-        const Estimate later = decode(layout, outputs, i, crop);
+        const Point later = reading.keypoint(i);
+        const float later_error = reading.error(i);
         const float trust = spec().stages[stage].trust;
         float share = share_of_later(1, 1, trust);
         if (has_errors) {
           float& error = (*face.expected_error)[keypoint];
-          share = share_of_later(error, later.error, trust);
-          error += share * (later.error - error);
-          close_up.keypoints[keypoint] = later.point;
-          close_up.errors[keypoint] = later.error;
+          share = share_of_later(error, later_error, trust);
+          error += share * (later_error - error);
+          close_up.keypoints[keypoint] = later;
+          close_up.errors[keypoint] = later_error;
           covered.set(keypoint);
         }
-        face.keypoints[keypoint] += share * (later.point - face.keypoints[keypoint]);
+        face.keypoints[keypoint] += share * (later - face.keypoints[keypoint]);
+        mean_share += share / layout.keypoint_count();
+        error_sum += later_error;
+      }
+      for (int i = 0; i < layout.point_count(); ++i) {
+        Point& point = face.points[layout.point(i, flipped)];
+        point = std::isnan(point.x) ? reading.point(i)
+                                    : point + mean_share * (reading.point(i) - point);
+      }
+      // A value that both twins give, such as the gaze, follows the one that sees better.
+      const float weight = 1 / (error_sum * error_sum);
+      for (int i = 0; i < layout.value_count(); ++i) {
+        const int id = layout.value(i, flipped);
+        const float earlier = weights[id] > 0 ? face.values[id] : 0;
+        weights[id] += weight;
+        const float share = clamp_finite(weight / weights[id], 0, 1);
+        face.values[id] = earlier + share * (reading.value(i, flipped) - earlier);
       }
       if (!layout.mirror_twin) break;
     }
@@ -141,7 +199,7 @@ std::optional<CloseUp> Cascade::refine(const ImageView& image, Face& face, const
   return covered.all() ? std::optional(close_up) : std::nullopt;
 }
 
-float Cascade::doubt_of(const Face& face) const {
+float Cascade::doubt_of(const Estimate& face) const {
   if (!face.expected_error) return 0;
   return std::accumulate(face.expected_error->begin(), face.expected_error->end(), 0.0F) /
          (kKeypointCount * square_of(face.keypoints).half_width());
@@ -149,17 +207,6 @@ float Cascade::doubt_of(const Face& face) const {
 
 Placement Cascade::square_of(const Shape& shape) const {
   return fit_square(spec().mean_shape, shape);
-}
-
-Face midway(const Face& a, const Face& b) {
-  Face face = a;
-  if (a.score) face.score = (*a.score + *b.score) / 2;
-  for (int k = 0; k < kKeypointCount; ++k) {
-    face.keypoints[k] = 0.5F * (a.keypoints[k] + b.keypoints[k]);
-    if (!a.expected_error) continue;
-    (*face.expected_error)[k] = ((*a.expected_error)[k] + (*b.expected_error)[k]) / 2;
-  }
-  return face;
 }
 
 }  // namespace freckle

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "freckle/face.h"
+#include "estimate.h"
 #include "freckle/model.h"
 #include "freckle/profiler.h"
 #include "freckle/sampler.h"
@@ -24,26 +24,26 @@ class Cascade {
 
   // One pass of the first stage: all keypoints roughly, and the score. With a mirrored square it
   // sees the mirror image, and still names the keypoints rightly.
-  Face locate(const ImageView& image, const Placement& square);
+  Estimate locate(const ImageView& image, const Placement& square);
 
   // Repeats locate() from a rough square until it settles. Empty if no face is there, or as soon as
   // a pass scores under `hopeless`. A model without a score cannot tell, so it runs once and always
   // gives a face.
-  std::optional<Face> verify(const ImageView& image, const Placement& proposal,
-                             float hopeless = 0.05F);
+  std::optional<Estimate> verify(const ImageView& image, const Placement& proposal,
+                                 float hopeless = 0.05F);
 
   // The later stages. `mirrored` shows them the mirror image, for a second opinion.
-  void refine(const ImageView& image, Face& face, bool mirrored = false);
+  void refine(const ImageView& image, Estimate& face, bool mirrored = false);
 
   // The same with the crops placed by `guide`, which a tracker holds still on a still face. Returns
   // what the later stages say by themselves, if they give every keypoint with its error.
-  std::optional<CloseUp> refine(const ImageView& image, Face& face, const Shape& guide,
+  std::optional<CloseUp> refine(const ImageView& image, Estimate& face, const Shape& guide,
                                 bool mirrored = false);
 
   [[nodiscard]] Placement square_of(const Shape& shape) const;
 
   // The mean expected error, in half-widths; 0 for a model that gives none.
-  [[nodiscard]] float doubt_of(const Face& face) const;
+  [[nodiscard]] float doubt_of(const Estimate& face) const;
 
   [[nodiscard]] const ModelSpec& spec() const { return model_.spec(); }
 
@@ -59,8 +59,5 @@ class Cascade {
   AlignedVector<float> crop_;
   Profiler* profiler_ = nullptr;
 };
-
-// The mean of two opinions about one face.
-Face midway(const Face& a, const Face& b);
 
 }  // namespace freckle

@@ -15,7 +15,8 @@ using Json = nlohmann::json;
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CropPoint, x, y)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayerShape, inputs, outputs, kernel, stride, padding)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageLayout, name, keypoints, side, width, mirror_twin,
-                                   has_errors, has_score)
+                                   has_errors, has_score, points, has_rotation, values)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Thresholds, accept_score, keep_score, usual_doubt, most_doubt)
 
 namespace {
 
@@ -39,6 +40,55 @@ void get_tensor(const ModelFile& file, const std::string& name, std::vector<T>& 
   values.resize(found->second.bytes.size() / sizeof(T));
   std::copy_n(found->second.bytes.data(), values.size() * sizeof(T),
               reinterpret_cast<std::byte*>(values.data()));
+}
+
+// The file has names where a ModelSpec has indices.
+template <class NameOf>
+int index_of(const Json& name, int count, NameOf name_of) {
+  const auto& text = name.get_ref<const std::string&>();
+  for (int i = 0; i < count; ++i) {
+    if (name_of(i) == text) return i;
+  }
+  throw Error("the model's description has an unknown name: '" + text.substr(0, 60) + "'");
+}
+
+std::string_view keypoint_name(int keypoint) { return kKeypointNames.at(keypoint); }
+
+// Replaces each entry of a layout's lists by convert(entry, count, name_of).
+template <class Convert>
+Json converted(Json layout, Convert convert) {
+  for (Json& entry : layout.at("keypoints")) entry = convert(entry, kKeypointCount, keypoint_name);
+  for (Json& entry : layout.at("points")) entry = convert(entry, kExtraPointCount, point_name);
+  for (Json& entry : layout.at("values")) entry = convert(entry, kValueCount, value_name);
+  return layout;
+}
+
+Json put_layout(const StageLayout& layout) {
+  return converted(layout, [](const Json& index, int /*count*/, auto name_of) {
+    return name_of(index.get<int>());
+  });
+}
+
+StageLayout get_layout(const Json& layout) {
+  return converted(layout, [](const Json& name, int count, auto name_of) {
+    return index_of(name, count, name_of);
+  });
+}
+
+// Format 1 had keypoints alone, by number, and one threshold.
+void upgrade_from_format_1(Json& model) {
+  const float accept_score = model.at("accept_score");
+  model["thresholds"] = Thresholds{.accept_score = accept_score};
+  for (Json& stage : model.at("stages")) {
+    Json& layout = stage.at("layout");
+    for (Json& keypoint : layout.at("keypoints")) {
+      const int index = keypoint;
+      keypoint = index >= 0 && index < kKeypointCount ? keypoint_name(index) : "";
+    }
+    layout["points"] = Json::array();
+    layout["values"] = Json::array();
+    layout["has_rotation"] = false;
+  }
 }
 
 std::string stage_prefix(std::size_t index) { return "stage" + std::to_string(index); }
@@ -69,10 +119,9 @@ NetworkSpec get_network(const ModelFile& file, const std::string& name, const Js
     const std::string prefix = layer_prefix(name, network.layers.size());
     LayerSpec& layer = network.layers.emplace_back();
     entry.get_to(layer.shape);
-    const auto* activation = std::find(kActivationNames.begin(), kActivationNames.end(),
-                                       entry.at("activation").get<std::string>());
-    if (activation == kActivationNames.end()) throw Error("a layer has an unknown activation");
-    layer.activation = static_cast<Activation>(activation - kActivationNames.begin());
+    layer.activation =
+        static_cast<Activation>(index_of(entry.at("activation"), kActivationNames.size(),
+                                         [](int i) { return kActivationNames[i]; }));
     get_tensor(file, prefix + "weights", layer.weights);
     get_tensor(file, prefix + "weights", layer.int8_weights);
     get_tensor(file, prefix + "scales", layer.scales);
@@ -86,10 +135,10 @@ NetworkSpec get_network(const ModelFile& file, const std::string& name, const Js
 std::vector<std::byte> serialize_model(const ModelSpec& spec) {
   check_model(spec);
   ModelFile file;
-  Json model = {{"mean_shape", spec.mean_shape}, {"accept_score", spec.accept_score}};
+  Json model = {{"mean_shape", spec.mean_shape}, {"thresholds", spec.thresholds}};
   for (const StageSpec& stage : spec.stages) {
     const std::string prefix = stage_prefix(model["stages"].size());
-    model["stages"].push_back({{"layout", stage.layout},
+    model["stages"].push_back({{"layout", put_layout(stage.layout)},
                                {"trust", stage.trust},
                                {"network", put_network(file, prefix, stage.network)}});
   }
@@ -108,12 +157,13 @@ std::vector<std::byte> serialize_model(const ModelSpec& spec) {
 
 ModelSpec parse_model(std::span<const std::byte> bytes) try {
   ModelFile file = parse_model_file(bytes);
-  const Json model = parse_bounded_json(file.metadata["model"]);
+  Json model = parse_bounded_json(file.metadata["model"]);
+  if (file.metadata["version"] == "1") upgrade_from_format_1(model);
   ModelSpec spec{file.metadata["name"], file.metadata["recipe"], file.metadata["credits"]};
   model.at("mean_shape").get_to(spec.mean_shape);
-  model.at("accept_score").get_to(spec.accept_score);
+  model.at("thresholds").get_to(spec.thresholds);
   for (const Json& stage : model.at("stages")) {
-    spec.stages.push_back({stage.at("layout").get<StageLayout>(),
+    spec.stages.push_back({get_layout(stage.at("layout")),
                            get_network(file, stage_prefix(spec.stages.size()), stage.at("network")),
                            stage.at("trust").get<float>()});
   }

@@ -2,6 +2,7 @@
 #include "freckle/model_spec.h"
 
 #include <algorithm>
+#include <bitset>
 #include <cmath>
 #include <type_traits>
 #include <utility>
@@ -34,6 +35,34 @@ bool sane(const std::vector<float>& values, std::size_t count) {
          std::all_of(values.begin(), values.end(), [](float v) { return std::abs(v) < 1e20F; });
 }
 
+template <int kCount>
+bool are_distinct(const std::vector<int>& indices) {
+  std::array<bool, kCount> seen{};
+  return std::ranges::all_of(
+      indices, [&](int i) { return within(i, 0, kCount - 1) && !std::exchange(seen[i], true); });
+}
+
+bool covers_both_sides(const std::vector<int>& indices, int (*twin)(int)) {
+  return std::ranges::all_of(indices,
+                             [&](int i) { return std::ranges::count(indices, twin(i)) > 0; });
+}
+
+// Which points and values a model's stages give.
+struct Given {
+  explicit Given(const ModelSpec& spec) {
+    for (const StageSpec& stage : spec.stages) {
+      const StageLayout& layout = stage.layout;
+      for (const bool mirrored : {false, layout.mirror_twin}) {
+        for (int i = 0; i < layout.point_count(); ++i) points.set(layout.point(i, mirrored));
+        for (int i = 0; i < layout.value_count(); ++i) values.set(layout.value(i, mirrored));
+      }
+    }
+  }
+
+  std::bitset<kExtraPointCount> points;
+  std::bitset<kValueCount> values;
+};
+
 void check_values(const LayerSpec& layer, bool is_int8, const std::string& where) {
   const std::size_t units = layer.shape.outputs;
   const std::size_t weights = units * layer.shape.fan_in();
@@ -59,7 +88,7 @@ void check_stage(const StageSpec& stage, bool is_first) {
   check_layout(layout, is_first);
   require(within(stage.trust, 1e-6F, 1e6F), where, "its trust is out of range");
   require(check_network(stage.network, layout.side, where) == Extent{1, 1, layout.output_count()},
-          where, "its network's outputs do not match its keypoints");
+          where, "its network's outputs do not match its layout");
 }
 
 void check_finder(const FinderSpec& finder) {
@@ -114,6 +143,33 @@ std::int64_t ModelSpec::multiply_adds_per_face() const {
   return count;
 }
 
+bool ModelSpec::has_landmarks() const {
+  auto points = Given(*this).points;
+  for (const int landmark : kLandmarkOfKeypoint) {
+    if (landmark >= 0) points.set(landmark);
+  }
+  return points.set(kLeftPupil).set(kRightPupil).all();
+}
+
+bool ModelSpec::has_pupils() const {
+  const Given given(*this);
+  return given.points[kLeftPupil] && given.points[kRightPupil];
+}
+
+bool ModelSpec::has_gaze() const {
+  const Given given(*this);
+  return given.values[kGazeYaw] && given.values[kGazePitch];
+}
+
+std::vector<Blendshape> ModelSpec::blendshapes() const {
+  const Given given(*this);
+  std::vector<Blendshape> list;
+  for (int i = 0; i < kBlendshapeCount; ++i) {
+    if (given.values[i]) list.push_back(static_cast<Blendshape>(i));
+  }
+  return list;
+}
+
 Extent check_shapes(std::span<const LayerShape> layers, int side, const std::string& where) {
   require(within(layers.size(), 1, kMaxLayers), where, "it must have 1 to 32 layers");
   Extent extent{side, side, 1};
@@ -142,14 +198,20 @@ void check_layout(const StageLayout& layout, bool is_first) {
   require(within(layout.side, 4, kMaxSide), where, "its crop's side must be 4 to 128 pixels");
   require(within(layout.width, 0.05F, 8), where, "its crop's width must be 0.05 to 8 faces");
   require(!layout.keypoints.empty(), where, "it has no keypoints");
-  PerKeypoint<bool> seen{};
-  for (const int keypoint : layout.keypoints) {
-    require(within(keypoint, 0, kKeypointCount - 1) && !std::exchange(seen[keypoint], true), where,
-            "a keypoint is unknown or repeated");
-  }
-  require(!is_first || (layout.point_count() == kKeypointCount && !layout.mirror_twin), where,
+  require(are_distinct<kKeypointCount>(layout.keypoints), where,
+          "a keypoint is unknown or repeated");
+  require(are_distinct<kExtraPointCount>(layout.points) &&
+              std::ranges::find_first_of(layout.points, kLandmarkOfKeypoint) == layout.points.end(),
+          where, "a point is unknown, repeated or one of the keypoints");
+  require(are_distinct<kValueCount>(layout.values), where, "a value is unknown or repeated");
+  // Every stage is also run on the mirror image, and the two opinions must be of the same things.
+  require(layout.mirror_twin || (covers_both_sides(layout.points, mirrored_point) &&
+                                 covers_both_sides(layout.values, mirrored_value)),
+          where, "its points and values must cover both sides, unless it has a mirror twin");
+  require(!is_first || (layout.keypoint_count() == kKeypointCount && !layout.mirror_twin), where,
           "the first stage must give all 15 keypoints, without a mirror twin");
-  require(is_first || !layout.has_score, where, "only the first stage can have a score");
+  require(is_first || !(layout.has_score || layout.has_rotation), where,
+          "only the first stage can have a score or a rotation");
 }
 
 void check_finder_shapes(std::span<const LayerShape> layers) {
@@ -164,7 +226,11 @@ void check_finder_shapes(std::span<const LayerShape> layers) {
 
 void check_model(const ModelSpec& spec) {
   require(within(spec.stages.size(), 1, kMaxStages), "the model", "it must have 1 to 8 stages");
-  require(within(spec.accept_score, 0, 1), "the model", "its least score must be 0 to 1");
+  const Thresholds& limits = spec.thresholds;
+  require(within(limits.accept_score, 0, 1) && within(limits.keep_score, 0, 1), "the model",
+          "its least scores must be 0 to 1");
+  require(within(limits.usual_doubt, 0, 1e6F) && within(limits.most_doubt, 0, 1e6F), "the model",
+          "its limits of doubt are out of range");
   for (const CropPoint point : spec.mean_shape) {
     require(length(point) < 4, "the model", "its mean shape lies outside the face's square");
   }

@@ -11,8 +11,6 @@ namespace freckle {
 
 namespace {
 
-constexpr float kUsualDoubt = 0.045F;
-
 struct Restart {
   CropPoint centre;
   float size = 1;
@@ -38,20 +36,20 @@ struct Predictor::State {
 
   // A still has no next frame to settle in, so a cascade goes round twice more now, and the two
   // results are averaged. A lone stage is the paper's model, which runs once.
-  Face finish(const ImageView& image, const Face& rough) {
+  Estimate finish(const ImageView& image, const Estimate& rough) {
     if (model.spec().stages.size() == 1) return rough;
-    const Face located = locate_both_ways(image, rough);
-    const Face first = refine_both_ways(image, located, located.keypoints);
+    const Estimate located = locate_both_ways(image, rough);
+    const Estimate first = refine_both_ways(image, located, located.keypoints);
     return midway(first, refine_both_ways(image, locate_both_ways(image, first), first.keypoints));
   }
 
   // A hard face can settle in a false pose, which scores as well as the true one but is less sure
   // of its keypoints. So start again from squares nearby, and keep the surest result.
-  Face surest_pose(const ImageView& image, Face face) {
-    if (!face.score || cascade.doubt_of(face) < kUsualDoubt) return face;
+  Estimate surest_pose(const ImageView& image, Estimate face) {
+    if (!face.score || cascade.doubt_of(face) < model.spec().thresholds.usual_doubt) return face;
     const Placement first = cascade.square_of(face.keypoints);
     for (const auto& [centre, size, roll] : kRestarts) {
-      Face other =
+      Estimate other =
           cascade.locate(image, Placement::square(first.to_frame(centre), size * first.half_width(),
                                                   first.roll() + roll));
       other = locate_both_ways(image, other);
@@ -62,14 +60,21 @@ struct Predictor::State {
     return face;
   }
 
+  [[nodiscard]] Face report(const ImageView& image, const Estimate& estimate, int id) const {
+    Face face = face_of(estimate, cascade.square_of(estimate.keypoints),
+                        Lens::of_frame(image.width, image.height, options.field_of_view));
+    face.id = id;
+    return face;
+  }
+
   // These two take a second opinion from the mirror image.
-  Face locate_both_ways(const ImageView& image, const Face& rough) {
+  Estimate locate_both_ways(const ImageView& image, const Estimate& rough) {
     const Placement square = cascade.square_of(rough.keypoints);
     return midway(cascade.locate(image, square), cascade.locate(image, square.mirrored()));
   }
 
-  Face refine_both_ways(const ImageView& image, Face face, const Shape& guide) {
-    Face in_mirror = face;
+  Estimate refine_both_ways(const ImageView& image, Estimate face, const Shape& guide) {
+    Estimate in_mirror = face;
     cascade.refine(image, face, guide);
     cascade.refine(image, in_mirror, guide, true);
     return midway(face, in_mirror);
@@ -94,38 +99,38 @@ std::vector<Face> Predictor::find(const ImageView& image) {
   state_->finder->find(image, {state_->options.min_face_width}, proposals);
 
   Cascade& cascade = state_->cascade;
-  std::vector<Face> candidates;
+  std::vector<Estimate> candidates;
   for (const Proposal& proposal : proposals) {
     if (const auto face = cascade.verify(image, proposal.square)) candidates.push_back(*face);
   }
   std::stable_sort(candidates.begin(), candidates.end(),
-                   [](const Face& a, const Face& b) { return a.score > b.score; });
+                   [](const Estimate& a, const Estimate& b) { return a.score > b.score; });
 
-  const auto square = [&](const Face& face) { return cascade.square_of(face.keypoints); };
-  std::vector<Face> faces;
-  for (const Face& candidate : candidates) {
-    const auto is_same = [&, own = square(candidate)](const Face& face) {
+  const auto square = [&](const Estimate& face) { return cascade.square_of(face.keypoints); };
+  std::vector<Estimate> faces;
+  for (const Estimate& candidate : candidates) {
+    const auto is_same = [&, own = square(candidate)](const Estimate& face) {
       return same_face(square(face), own);
     };
     if (std::any_of(faces.begin(), faces.end(), is_same)) continue;
     faces.push_back(state_->finish(image, state_->surest_pose(image, candidate)));
     faces.back().score = candidate.score;
   }
-  std::stable_sort(faces.begin(), faces.end(), [&](const Face& a, const Face& b) {
+  std::stable_sort(faces.begin(), faces.end(), [&](const Estimate& a, const Estimate& b) {
     return square(a).half_width() > square(b).half_width();
   });
-  for (int id = 0; Face & face : faces) face.id = ++id;
-  return faces;
+  std::vector<Face> found;
+  found.reserve(faces.size());
+  for (int id = 0; const Estimate& face : faces) found.push_back(state_->report(image, face, ++id));
+  return found;
 }
 
 Face Predictor::predict(const ImageView& image, const Placement& square) {
   check_image(image);
   Cascade& cascade = state_->cascade;
-  Face face = cascade.locate(image, square);
+  Estimate face = cascade.locate(image, square);
   if (face.score) face = cascade.locate(image, cascade.square_of(face.keypoints));
-  face = state_->finish(image, face);
-  face.id = 1;
-  return face;
+  return state_->report(image, state_->finish(image, face), 1);
 }
 
 }  // namespace freckle

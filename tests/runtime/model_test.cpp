@@ -77,7 +77,7 @@ TEST(ModelFile, OfVersion1StillGivesItsKeypoints) {
   EXPECT_EQ(model.spec().finder->face_width, 8);
   const GreyImage image = random_image(96, 96);
   Cascade cascade(model);
-  Face face = cascade.locate(image.view(), Placement::whole(96, 96));
+  Estimate face = cascade.locate(image.view(), Placement::whole(96, 96));
   cascade.refine(image.view(), face);
   EXPECT_NEAR(face.keypoints[kRightEyeCenter].x, 28.450, 0.01);
   EXPECT_NEAR(face.keypoints[kNoseTip].y, 56.183, 0.01);
@@ -121,7 +121,7 @@ TEST(Cascade, PutsEachKeypointOnItsOwnSideAlsoInAMirror) {
   const GreyImage image = random_image(200, 200);
   const Placement square = Placement::square({100, 100}, 50, 0.3F);
   for (const bool mirrored : {false, true}) {
-    Face face = cascade.locate(image.view(), mirrored ? square.mirrored() : square);
+    Estimate face = cascade.locate(image.view(), mirrored ? square.mirrored() : square);
     cascade.refine(image.view(), face, mirrored);
     for (int k = 0; k < kKeypointCount; ++k) {
       EXPECT_LT(length(square.to_crop(face.keypoints[k]) - kToyMeanShape[k]), 0.15) << k;
@@ -154,7 +154,7 @@ TEST_P(Prediction, HasThePortablePathsBits) {
   const GreyImage image = random_image(160, 120);
   const auto faces_on = [&](KernelPath path) {
     ModelSpec spec = random_cascade();
-    spec.accept_score = 0.1F;
+    spec.thresholds.accept_score = 0.1F;
     spec.finder->threshold = 0.1F;
     std::vector<Shape> shapes;
     for (const Face& face : Predictor(Model(spec, path), {80}).find(image.view())) {

@@ -65,11 +65,12 @@ inline StageSpec random_stage(const StageLayout& layout) {
           {{1, 8, 4, 2, 1}, {8, 16, 3, 2, 1}, {16, 4, 3, 2, 1}, {4, layout.output_count(), 4}},
           Activation::kRectified)};
   CropPoint centre;
-  if (layout.point_count() < kKeypointCount) {
-    for (const int k : layout.keypoints) centre += (1.0F / layout.point_count()) * kToyMeanShape[k];
+  if (layout.keypoint_count() < kKeypointCount) {
+    for (const int k : layout.keypoints)
+      centre += (1.0F / layout.keypoint_count()) * kToyMeanShape[k];
   }
   std::vector<float>& biases = stage.network.layers.back().biases;
-  for (int i = 0; i < layout.point_count(); ++i) {
+  for (int i = 0; i < layout.keypoint_count(); ++i) {
     const CropPoint point = (1 / layout.width) * (kToyMeanShape[layout.keypoints[i]] - centre);
     biases[2 * i] = point.x;
     biases[2 * i + 1] = point.y;

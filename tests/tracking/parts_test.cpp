@@ -108,22 +108,23 @@ TEST(FalseAlarms, DoNotHoldAFailureAgainstAClearerProposalAtThatPlace) {
 }
 
 // Smooths two seconds of the faces that `at` gives for each time.
-std::vector<Shape> smoothed(const std::function<Face(float)>& at, float rate = 30) {
-  const auto square_of = [](const Face& face) { return fit_square(ring(), face.keypoints); };
-  const Face first = at(0);
+std::vector<Shape> smoothed(const std::function<Estimate(float)>& at, float rate = 30) {
+  const auto square_of = [](const Estimate& face) { return fit_square(ring(), face.keypoints); };
+  const Estimate first = at(0);
   Smoother smoother(first.keypoints, square_of(first));
   std::vector<Shape> shapes{first.keypoints};
   for (int frame = 1; frame <= std::lround(2 * rate); ++frame) {
-    const Face face = at(static_cast<float>(frame) / rate);
+    const Estimate face = at(static_cast<float>(frame) / rate);
     shapes.push_back(smoother.smooth(face, square_of(face), 1 / rate));
   }
   return shapes;
 }
 
 // Its second differences are about 0.3% of the outer eye distance.
-std::function<Face(float)> trembling(float half_width, std::optional<float> expected_error = {}) {
+std::function<Estimate(float)> trembling(float half_width,
+                                         std::optional<float> expected_error = {}) {
   return [=, random = std::mt19937()](float) mutable {
-    Face face = face_at({}, half_width).face;
+    Estimate face = face_at({}, half_width).face;
     std::normal_distribution<float> noise(0, 0.001F * half_width);
     for (Point& point : face.keypoints) point += {noise(random), noise(random)};
     if (expected_error) face.expected_error.emplace().fill(*expected_error);
@@ -160,7 +161,7 @@ TEST(Smoother, HasNoDeadBand) {
 
 TEST(Smoother, FollowsAMouthThatOpensWithoutShakingTheEyes) {
   const auto speaking = [](float time) {
-    Face face = face_at({}).face;
+    Estimate face = face_at({}).face;
     if (time > 0) face.keypoints[kMouthCenterBottomLip].y += 15;
     return face;
   };

@@ -146,8 +146,8 @@ std::string pts_rows(int count) {
 }
 
 void expect_ibug_ramp(const Label& label) {
-  ASSERT_EQ(label.ibug_points.size(), kIbugPointCount);
-  EXPECT_EQ(label.ibug_points[67], (Point{67, 134}));
+  ASSERT_EQ(label.landmarks.size(), kLandmarkCount);
+  EXPECT_EQ(label.landmarks[67], (Point{67, 134}));
   EXPECT_EQ(label.keypoints[kNoseTip], (Point{30, 60}));
   EXPECT_FLOAT_EQ(label.keypoints[kLeftEyeCenter].x, 44.5F);
 }
@@ -194,7 +194,7 @@ TEST(XmlLabels, GiveEachBoxWithPartsThatIsNotIgnored) {
   ASSERT_EQ(labels.size(), 2);
   EXPECT_EQ(labels[0].image_file, "a&b.jpg");
   expect_ibug_ramp(labels[0]);
-  EXPECT_TRUE(labels[1].ibug_points.empty());
+  EXPECT_TRUE(labels[1].landmarks.empty());
   EXPECT_EQ(labels[1].keypoints[kNoseTip], (Point{30, 60}));
   EXPECT_FALSE(is_labelled(labels[1].keypoints[kLeftEyeCenter]));
 }
@@ -225,15 +225,15 @@ TEST(XmlLabels, ThatAreBadSayWhereAndWhy) {
 TEST(IbugPoints, MirrorAsTheKeypointsDo) {
   std::vector<Point> points;
   std::vector<Point> mirrored;
-  for (int i = 0; i < kIbugPointCount; ++i) {
-    const int twin = adapters::kMirroredIbugPoint[i];
-    EXPECT_EQ(adapters::kMirroredIbugPoint[twin], i);
+  for (int i = 0; i < kLandmarkCount; ++i) {
+    const int twin = kMirroredLandmark[i];
+    EXPECT_EQ(kMirroredLandmark[twin], i);
     points.push_back({static_cast<float>(i), 0});
     mirrored.push_back({static_cast<float>(twin), 0});
   }
   for (int k = 0; k < kKeypointCount; ++k) {
-    EXPECT_EQ(adapters::keypoints_from_ibug(mirrored)[k],
-              adapters::keypoints_from_ibug(points)[kMirroredKeypoint[k]]);
+    EXPECT_EQ(keypoints_from_landmarks(mirrored)[k],
+              keypoints_from_landmarks(points)[kMirroredKeypoint[k]]);
   }
 }
 

@@ -60,7 +60,7 @@ class Paper : public testing::Test {
     folder.write("training.csv", kaggle_csv(faces));
   }
 
-  [[nodiscard]] std::ptrdiff_t checkpoint_count() const {
+  [[nodiscard]] std::ptrdiff_t checkkeypoint_count() const {
     return std::distance(fs::directory_iterator(options.out / "checkpoints"), {});
   }
 
@@ -99,7 +99,7 @@ TEST_F(Paper, RunsEveryCellAndTrainsSharedLayersOnce) {
   }
   EXPECT_EQ(last_hidden_layers.size(), 25);
   // Each of the 24 cells adds one RBM, and each of the 25 models a fine-tuning.
-  EXPECT_EQ(checkpoint_count(), 24 + 25);
+  EXPECT_EQ(checkkeypoint_count(), 24 + 25);
   EXPECT_EQ(estimated.size(), 24 + 25);
 }
 
@@ -116,7 +116,7 @@ TEST_F(Paper, KeepsFinishedCellsAndResumesToTheSameResult) {
   options.estimate_only = true;
   EXPECT_EQ(reproduce_paper(options), results);
   EXPECT_EQ(folder.read("out/results.md"), results);
-  EXPECT_EQ(checkpoint_count(), 3);
+  EXPECT_EQ(checkkeypoint_count(), 3);
 
   options.seed = 2;
   EXPECT_THAT(error_of([&] { reproduce_paper(options); }), HasSubstr("use another --out folder"));

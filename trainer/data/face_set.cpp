@@ -101,7 +101,7 @@ class FaceSetBuilder {
                                                  : face_in(label.image_file, place);
     check_labels_fit(label.keypoints, *face.image, place);
     face.keypoints = label.keypoints;
-    face.ibug_points = std::move(label.ibug_points);
+    face.landmarks = std::move(label.landmarks);
     faces_.push_back(std::move(face));
   }
 

@@ -4,34 +4,29 @@
 #include <cmath>
 #include <cstdint>
 #include <filesystem>
-#include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "adapters/ibug.h"
+#include "freckle/head_pose.h"
 #include "freckle/image.h"
-#include "freckle/keypoints.h"
+#include "freckle/outputs.h"
 
 namespace freckle::train {
 
-using adapters::kIbugPointCount;
-
-inline constexpr Point kUnlabelled{std::numeric_limits<float>::quiet_NaN(),
-                                   std::numeric_limits<float>::quiet_NaN()};
-
-inline constexpr Shape kUnlabelledShape = [] {
-  Shape shape;
-  shape.fill(kUnlabelled);
-  return shape;
-}();
+inline constexpr Point kUnlabelled{kUnknown, kUnknown};
+inline constexpr auto kUnlabelledShape = filled_with<Shape>(kUnlabelled);
 
 struct LabelledFace {
   std::string name;        // Unique within its set.
   std::string photograph;  // Shared by faces cut from one photograph, which a split keeps together.
   std::shared_ptr<const GreyImage> image;
   Shape keypoints = kUnlabelledShape;  // NaN where the label is missing.
-  std::vector<Point> ibug_points;      // All 68 where the set has them, or else none.
+  std::vector<Point> landmarks;        // 68 where the set has any, or else none. NaN where missing.
+  Pupils pupils{kUnlabelled, kUnlabelled};
+  std::optional<Axes> axes;  // The head's, as seen along the line of sight.
+  Values values = kUnknownValues;
 };
 
 using FaceSet = std::vector<LabelledFace>;

@@ -9,8 +9,8 @@ void Label::set_points(std::vector<Point> points) {
     std::ranges::copy(points, keypoints.begin());
     return;
   }
-  keypoints = adapters::keypoints_from_ibug(points);
-  if (std::ranges::all_of(points, is_labelled)) ibug_points = std::move(points);
+  keypoints = keypoints_from_landmarks(points);
+  if (std::ranges::all_of(points, is_labelled)) landmarks = std::move(points);
 }
 
 }  // namespace freckle::train

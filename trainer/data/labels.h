@@ -19,7 +19,7 @@ struct Label {
   std::string image_file;  // Relative to the label file. Empty where the row holds the image.
   GreyImage image;
   Shape keypoints = kUnlabelledShape;
-  std::vector<Point> ibug_points;
+  std::vector<Point> landmarks;
 
   // Takes the 15 keypoints or iBUG's 68 points.
   void set_points(std::vector<Point> points);

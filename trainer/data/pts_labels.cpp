@@ -44,7 +44,7 @@ Label parse_pts_labels(std::string_view text, std::string_view file) {
   if (declared && *declared != count) {
     whole.fail(fmt::format("it has {} points where its header says {}", count, *declared));
   }
-  if (count != kIbugPointCount && count != kKeypointCount) {
+  if (count != kLandmarkCount && count != kKeypointCount) {
     whole.fail(fmt::format("it has {} points, not iBUG's 68 or the 15 keypoints", count));
   }
   Label label;

@@ -34,7 +34,7 @@ class XmlLabels {
       }
     }
     for (std::size_t i = 0; i < labels.size(); ++i) {
-      points[i].resize(point_count());
+      points[i].resize(keypoint_count());
       labels[i].set_points(std::move(points[i]));
     }
     return labels;
@@ -48,7 +48,7 @@ class XmlLabels {
   [[nodiscard]] Place place_of(pugi::xml_node node) const { return place_at(node.offset_debug()); }
 
   std::vector<Point> read_parts(pugi::xml_node box) {
-    std::vector<Point> points(kIbugPointCount, kUnlabelled);
+    std::vector<Point> points(kLandmarkCount, kUnlabelled);
     for (const pugi::xml_node part : box.children("part")) {
       Point& point = points[index_of(part)];
       if (is_labelled(point)) place_of(part).fail("the <box> already has a part of this name");
@@ -59,7 +59,7 @@ class XmlLabels {
 
   int index_of(pugi::xml_node part) {
     const std::string_view name = trimmed(part.attribute("name").value());
-    if (const std::optional<int> number = parse_count(name); number && *number < kIbugPointCount) {
+    if (const std::optional<int> number = parse_count(name); number && *number < kLandmarkCount) {
       highest_number_ = std::max(highest_number_, *number);
       return *number;
     }
@@ -83,13 +83,13 @@ class XmlLabels {
   }
 
   // Any box may lack parts, so only the whole file tells what the numbers mean.
-  [[nodiscard]] int point_count() const {
+  [[nodiscard]] int keypoint_count() const {
     const int count = highest_number_ + 1;
     if (has_names_) {
       if (count > 0) Place{file_}.fail("some parts are numbered and some named; keep to one way");
       return kKeypointCount;
     }
-    if (count != kKeypointCount && count != kIbugPointCount) {
+    if (count != kKeypointCount && count != kLandmarkCount) {
       Place{file_}.fail(fmt::format(
           "its parts are numbered up to {}, not to 67 (iBUG's points) or 14 (the keypoints)",
           highest_number_));

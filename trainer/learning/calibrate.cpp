@@ -20,7 +20,7 @@ Errors errors_of(const ModelSpec& model, const std::vector<Subject>& subjects) {
   for (const Subject& subject : subjects) {
     if (subject.set != subjects.front().set) break;
     const ImageView image = subject.face->image->view();
-    Face face = cascade.locate(image, subject.first_square);
+    Estimate face = cascade.locate(image, subject.first_square);
     face = cascade.locate(image, cascade.square_of(face.keypoints));
     cascade.refine(image, face);
     for (int k = 0; k < kKeypointCount; ++k) {
@@ -55,7 +55,7 @@ void calibrate(ModelSpec& model, ModelSpec int8, const std::vector<Subject>& val
   const Errors errors = errors_of(int8, validation);
   const auto shift = static_cast<float>(std::log(errors.real / errors.expected));
   for (auto& [layout, network, trust] : model.stages) {
-    for (int i = 0; i < layout.point_count() && layout.has_errors; ++i) {
+    for (int i = 0; i < layout.keypoint_count() && layout.has_errors; ++i) {
       network.layers.back().biases[layout.first_error() + i] += shift;
     }
   }

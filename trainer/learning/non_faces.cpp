@@ -93,7 +93,7 @@ class Miner {
     if (!cascade_.spec().has_score()) return proposal;
     Proposal best{proposal.square, 0};
     for (int pass = 0; pass < 3 && (pass == 0 || best.score > 0.002F); ++pass) {
-      const Face face = cascade_.locate(picture_.view(), proposal.square);
+      const Estimate face = cascade_.locate(picture_.view(), proposal.square);
       if (*face.score > best.score) best = {proposal.square, *face.score};
       proposal.square = cascade_.square_of(face.keypoints);
     }

@@ -20,9 +20,9 @@ class StageTask final : public Task {
       : layout_(std::move(layout)), is_first_(is_first), settings_(settings) {}
 
   [[nodiscard]] int side() const override { return layout_.side; }
-  [[nodiscard]] int point_outputs() const override { return 2 * layout_.point_count(); }
+  [[nodiscard]] int point_outputs() const override { return 2 * layout_.keypoint_count(); }
   [[nodiscard]] int output_count() const override {
-    return layout_.output_count() + (settings_.ibug_weight > 0 ? 2 * kIbugPointCount : 0);
+    return layout_.output_count() + (settings_.ibug_weight > 0 ? 2 * kLandmarkCount : 0);
   }
 
   void show_face(const Subject& subject, Camera& camera, Random& random, std::span<float> input,
@@ -36,19 +36,19 @@ class StageTask final : public Task {
     view.warp(subject, camera.settings().warp, random);
     shoot(*subject.face->image, view, camera, random, input);
 
-    std::array<Point, kKeypointCount + kIbugPointCount> labels;
+    std::array<Point, kKeypointCount + kLandmarkCount> labels;
     std::size_t count = 0;
-    for (int i = 0; i < layout_.point_count(); ++i) {
+    for (int i = 0; i < layout_.keypoint_count(); ++i) {
       labels[count++] = subject.face->keypoints[layout_.keypoint(i, mirrored)];
     }
-    const std::vector<Point>& ibug = subject.face->ibug_points;
+    const std::vector<Point>& ibug = subject.face->landmarks;
     for (std::size_t i = 0; i < ibug.size() && settings_.ibug_weight > 0; ++i) {
-      labels[count++] = ibug[mirrored ? adapters::kMirroredIbugPoint[i] : i];
+      labels[count++] = ibug[mirrored ? kMirroredLandmark[i] : i];
     }
     std::array<CropPoint, labels.size()> points;
     view.locate(std::span(labels).first(count), points);
     for (int i = 0; i < static_cast<int>(count); ++i) {
-      const int extra = i - layout_.point_count();
+      const int extra = i - layout_.keypoint_count();
       if (extra >= 0 && std::max(std::abs(points[i].x), std::abs(points[i].y)) > 1) continue;
       const int at = extra < 0 ? 2 * i : layout_.output_count() + 2 * extra;
       target[at] = points[i].x;
@@ -69,8 +69,8 @@ class StageTask final : public Task {
              std::span<float> gradient) const override {
     Cost cost;
     float known = 0;
-    const float share = 1.0F / layout_.point_count();
-    for (int i = 0; i < layout_.point_count(); ++i) {
+    const float share = 1.0F / layout_.keypoint_count();
+    for (int i = 0; i < layout_.keypoint_count(); ++i) {
       if (std::isnan(target[2 * i])) continue;
       ++known;
       const CropPoint miss = miss_at(2 * i, output, target);
@@ -92,7 +92,7 @@ class StageTask final : public Task {
     }
     for (int at = layout_.output_count(); at < output_count(); at += 2) {
       if (std::isnan(target[at])) continue;
-      const float weight = settings_.ibug_weight / kIbugPointCount;
+      const float weight = settings_.ibug_weight / kLandmarkCount;
       cost.total += distance(miss_at(at, output, target), weight, &gradient[at]);
     }
     return cost;

@@ -3,7 +3,9 @@
 
 #include <optional>
 
+#include "freckle/expression.h"
 #include "freckle/keypoints.h"
+#include "freckle/landmarks.h"
 
 namespace freckle {
 
@@ -17,12 +19,36 @@ struct HeadPose {
   float z = 0;      // and away.
 };
 
+// Upright, round the whole face from forehead to chin, in pixels. It can reach outside the image.
+struct Box {
+  float x = 0;  // Of the top left corner.
+  float y = 0;
+  float width = 0;
+  float height = 0;
+};
+
+struct Pupils {
+  Point left;  // The subject's.
+  Point right;
+};
+
+// Where the eyes look, in degrees from where the head faces, with the signs of HeadPose.
+struct Gaze {
+  float yaw = 0;
+  float pitch = 0;
+};
+
 struct Face {
   int id = 0;  // From 1. A tracker keeps it for as long as it follows the face.
   Shape keypoints;
   std::optional<float> score;                        // The probability that this is a face.
   std::optional<PerKeypoint<float>> expected_error;  // Mean distance from the truth, in pixels.
   std::optional<HeadPose> pose;
+  Box box;
+  std::optional<Landmarks> landmarks;
+  std::optional<Pupils> pupils;
+  std::optional<Gaze> gaze;
+  std::optional<Expression> expression;
 };
 
 }  // namespace freckle

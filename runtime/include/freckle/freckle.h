@@ -3,6 +3,7 @@
 
 #include "freckle/error.h"
 #include "freckle/face.h"
+#include "freckle/head_pose.h"
 #include "freckle/image.h"
 #include "freckle/keypoints.h"
 #include "freckle/model.h"

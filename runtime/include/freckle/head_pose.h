@@ -5,11 +5,15 @@
 // yaw, then roll.
 #pragma once
 
+#include <cmath>
+#include <numbers>
 #include <optional>
 
 #include "freckle/face.h"
 
 namespace freckle {
+
+inline constexpr float kRadiansPerDegree = std::numbers::pi_v<float> / 180;
 
 struct Vector3 {
   float x = 0;
@@ -25,6 +29,8 @@ struct Vector3 {
   friend constexpr Vector3 cross(Vector3 a, Vector3 b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
   }
+  friend float length(Vector3 v) { return std::sqrt(dot(v, v)); }
+  friend Vector3 unit(Vector3 v) { return 1 / length(v) * v; }
 };
 
 // Three unit vectors at right angles, in the camera's axes.
@@ -32,6 +38,9 @@ struct Axes {
   Vector3 right;  // For a head: towards the subject's left ear.
   Vector3 down;   // Towards the chin.
   Vector3 back;   // Towards the back of the head, so the face looks along -back.
+
+  // The axes nearest to two directions, favouring neither. Empty if the two span no plane.
+  static std::optional<Axes> nearest(Vector3 right, Vector3 down);
 
   [[nodiscard]] Vector3 to_camera(Vector3 v) const { return v.x * right + v.y * down + v.z * back; }
   [[nodiscard]] Vector3 from_camera(Vector3 v) const {
@@ -48,8 +57,10 @@ struct Lens {
   static Lens of_frame(int width, int height, float field_of_view);
 };
 
-// Empty if the keypoints lie on one line.
-std::optional<HeadPose> estimate_pose(const Shape& keypoints, const Lens& lens);
+// Empty if the keypoints lie on one line. `seen` are the head's axes along the line of sight, from
+// a model that gives them; the keypoints then fix only where the head is.
+std::optional<HeadPose> estimate_pose(const Shape& keypoints, const Lens& lens,
+                                      const std::optional<Axes>& seen = std::nullopt);
 
 Axes axes_of(const HeadPose& pose);
 

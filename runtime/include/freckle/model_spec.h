@@ -10,10 +10,11 @@
 #include <vector>
 
 #include "freckle/keypoints.h"
+#include "freckle/outputs.h"
 
 namespace freckle {
 
-inline constexpr int kModelFormatVersion = 1;
+inline constexpr int kModelFormatVersion = 2;
 inline constexpr std::size_t kMaxModelBytes = std::size_t{256} << 20;
 
 // Int8 layers read 7-bit activations: the widest that every kernel path multiplies exactly.
@@ -75,8 +76,9 @@ struct Window {
 };
 Window window_of(std::span<const LayerShape> layers);
 
-// How a stage cuts its crop, and what its network's outputs mean: x and y in the crop for each of
-// `keypoints`, then the log of each one's expected error, then the logit of the face score.
+// How a stage cuts its crop, and what its network's outputs mean. In order, they are: x and y in
+// the crop for each of `keypoints`; the log of each one's expected error; the logit of the face
+// score; x and y for each of `points`; the head's right and down axes in the crop's; and `values`.
 struct StageLayout {
   std::string name;
   std::vector<int> keypoints;
@@ -85,23 +87,38 @@ struct StageLayout {
   bool mirror_twin = false;  // Runs again on the mirror image, for the other side's keypoints.
   bool has_errors = false;
   bool has_score = false;
+  std::vector<int> points;  // These and `values` are in the vocabulary of outputs.h.
+  bool has_rotation = false;
+  std::vector<int> values;
 
-  [[nodiscard]] int point_count() const { return static_cast<int>(keypoints.size()); }
-  [[nodiscard]] int first_error() const { return 2 * point_count(); }
-  [[nodiscard]] int score_index() const { return (has_errors ? 3 : 2) * point_count(); }
-  [[nodiscard]] int output_count() const { return score_index() + (has_score ? 1 : 0); }
+  [[nodiscard]] int keypoint_count() const { return static_cast<int>(keypoints.size()); }
+  [[nodiscard]] int point_count() const { return static_cast<int>(points.size()); }
+  [[nodiscard]] int value_count() const { return static_cast<int>(values.size()); }
+  [[nodiscard]] int first_error() const { return 2 * keypoint_count(); }
+  [[nodiscard]] int score_index() const { return (has_errors ? 3 : 2) * keypoint_count(); }
+  [[nodiscard]] int first_point() const { return score_index() + (has_score ? 1 : 0); }
+  [[nodiscard]] int first_axis() const { return first_point() + 2 * point_count(); }
+  [[nodiscard]] int first_value() const { return first_axis() + (has_rotation ? 6 : 0); }
+  [[nodiscard]] int output_count() const { return first_value() + value_count(); }
 
-  // The keypoint that output `index` gives.
+  // What the `index`th output of each kind stands for.
   [[nodiscard]] int keypoint(int index, bool mirrored) const {
     return mirrored ? kMirroredKeypoint[keypoints[index]] : keypoints[index];
+  }
+  [[nodiscard]] int point(int index, bool mirrored) const {
+    return mirrored ? mirrored_point(points[index]) : points[index];
+  }
+  [[nodiscard]] int value(int index, bool mirrored) const {
+    return mirrored ? mirrored_value(values[index]) : values[index];
   }
 
   // The crop of a later stage: turned and scaled as the face's square, centred on its keypoints.
   [[nodiscard]] Placement part_crop(const Placement& square, const Shape& shape,
                                     bool mirrored) const {
     Point sum;
-    for (int i = 0; i < point_count(); ++i) sum += shape[keypoint(i, mirrored)];
-    const Placement crop{(1.0F / point_count()) * sum, width * square.right, width * square.down};
+    for (int i = 0; i < keypoint_count(); ++i) sum += shape[keypoint(i, mirrored)];
+    const Placement crop{(1.0F / keypoint_count()) * sum, width * square.right,
+                         width * square.down};
     return mirrored ? crop.mirrored() : crop;
   }
 };
@@ -125,6 +142,15 @@ struct FinderSpec {
   float threshold = 0;   // The least score that makes a proposal.
 };
 
+// What one set of weights' scores and errors mean. Training calibrates them; the defaults are what
+// files of format 1 were run with. A face's doubt is its mean expected error in half-widths.
+struct Thresholds {
+  float accept_score = 0.5F;   // The least score of a new face,
+  float keep_score = 0.4F;     // and of one that is being followed.
+  float usual_doubt = 0.045F;  // A face with more may have settled in a false pose.
+  float most_doubt = 0.3F;     // With more, the first stage sees no face, whatever its score.
+};
+
 struct ModelSpec {
   std::string name;
   std::string recipe;   // The TOML that trained it.
@@ -132,10 +158,16 @@ struct ModelSpec {
   MeanShape mean_shape;
   std::vector<StageSpec> stages;
   std::optional<FinderSpec> finder;
-  float accept_score = 0.5F;  // The least score of a new face.
+  Thresholds thresholds;
 
   [[nodiscard]] bool has_score() const { return stages.front().layout.has_score; }
   [[nodiscard]] std::int64_t multiply_adds_per_face() const;
+
+  // Which of a Face's optional fields it fills, for outputs that must know before the first face.
+  [[nodiscard]] bool has_landmarks() const;
+  [[nodiscard]] bool has_pupils() const;
+  [[nodiscard]] bool has_gaze() const;
+  [[nodiscard]] std::vector<Blendshape> blendshapes() const;
 };
 
 // These throw Error if the parts do not fit together or exceed the format's limits. The last three

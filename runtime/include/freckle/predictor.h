@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "freckle/face.h"
@@ -12,7 +13,9 @@
 namespace freckle {
 
 struct PredictorOptions {
-  float min_face_width = 40;  // Pixels.
+  float min_face_width = 40;       // Pixels.
+  float field_of_view = 60;        // Degrees across the image's longer side, for the head pose.
+  std::optional<float> min_score;  // The least score of a face; without it, the model's own.
 };
 
 // For one thread at a time.

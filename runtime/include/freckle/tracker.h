@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "freckle/face.h"
@@ -17,8 +18,10 @@ inline constexpr int kMaxTrackedFaces = 256;
 struct TrackerOptions {
   int max_faces = 8;  // From 1 to kMaxTrackedFaces.
   bool smooth = true;
-  float min_face_size = 0.1F;  // The narrowest new face, as a share of the frame's shorter side.
-  float field_of_view = 60;    // Degrees across the frame's longer side, for the head pose.
+  float min_face_size = 0.1F;    // The narrowest new face, as a share of the frame's shorter side.
+  float field_of_view = 60;      // Degrees across the frame's longer side, for the head pose.
+  float smoothing_strength = 1;  // From 0 to 10. More is steadier, and trails a moving face more.
+  std::optional<float> min_score;  // The least score of a new face; without it, the model's own.
 };
 
 // For one thread at a time. The same frames and times always give the same faces.
@@ -38,6 +41,10 @@ class Tracker {
 
   // Forgets every face, as after a cut.
   void reset();
+
+  // Each face's pose from now on is relative to the one that it has in the next frame it is seen
+  // in.
+  void recentre();
 
   void set_smoothing(bool on);
   void set_profiler(Profiler* profiler);  // Not owned; null turns it off.

@@ -26,7 +26,7 @@ constexpr float kUsualError = 0.025F;
 constexpr float kLeastError = 0.01F;
 constexpr float kMostError = 0.1F;
 
-PerKeypoint<float> noise_of(const Face& face, float half_width) {
+PerKeypoint<float> noise_of(const Estimate& face, float half_width) {
   PerKeypoint<float> noise;
   for (int k = 0; k < kKeypointCount; ++k) {
     const float error = face.expected_error ? (*face.expected_error)[k] / half_width : kUsualError;
@@ -47,7 +47,7 @@ Smoother::Smoother(const Shape& keypoints, const Placement& square)
   for (int k = 0; k < kKeypointCount; ++k) points_[k].position = square.to_crop(keypoints[k]);
 }
 
-Shape Smoother::smooth(const Face& face, const Placement& square, float interval) {
+Shape Smoother::smooth(const Estimate& face, const Placement& square, float interval) {
   const float half_width = square.half_width();
   const PerKeypoint<float> noise = noise_of(face, half_width);
   const float mean_noise = std::accumulate(noise.begin(), noise.end(), 0.0F) / kKeypointCount;

@@ -6,7 +6,7 @@
 // stiffens as its target moves. Settings are in seconds and half-widths of the square.
 #pragma once
 
-#include "freckle/face.h"
+#include "estimate.h"
 
 namespace freckle {
 
@@ -36,7 +36,7 @@ class Smoother {
   // Starts at rest. `square` is the one fitted to the keypoints.
   Smoother(const Shape& keypoints, const Placement& square);
 
-  Shape smooth(const Face& face, const Placement& square, float interval);
+  Shape smooth(const Estimate& face, const Placement& square, float interval);
 
  private:
   void follow_head(const Placement& square, float noise, float interval);

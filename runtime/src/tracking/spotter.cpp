@@ -59,7 +59,7 @@ std::optional<Sighting> Spotter::confirm(const ImageView& frame, const Placement
   if (has_score()) {
     // Most false proposals end here.
     if (!scores_at_least(sighting, kPossibleScore)) return std::nullopt;
-    const std::optional<Face> face = cascade_.verify(frame, sighting.square, kLikelyScore);
+    const std::optional<Estimate> face = cascade_.verify(frame, sighting.square, kLikelyScore);
     if (!face || face->score < kSureScore) return std::nullopt;
     sighting = sighting_of(*face);
   }
@@ -67,7 +67,7 @@ std::optional<Sighting> Spotter::confirm(const ImageView& frame, const Placement
 }
 
 Sighting Spotter::refine(const ImageView& frame, const Sighting& rough, const Shape& guide) {
-  Face face = rough.face;
+  Estimate face = rough.face;
   const std::optional<CloseUp> close_up = cascade_.refine(frame, face, guide);
   const Sighting fine{face, cascade_.square_of(face.keypoints), rough.first, guide, close_up};
   return can_hold_a_face(fine.square, frame) ? fine : rough;

@@ -29,7 +29,7 @@ class Spotter {
   void set_profiler(Profiler* profiler) { cascade_.set_profiler(profiler); }
 
  private:
-  [[nodiscard]] Sighting sighting_of(const Face& face) const {
+  [[nodiscard]] Sighting sighting_of(const Estimate& face) const {
     return {face, cascade_.square_of(face.keypoints)};
   }
 

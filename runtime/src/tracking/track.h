@@ -22,7 +22,7 @@ inline constexpr float kSamePose = 0.35F;
 
 // A face in one frame.
 struct Sighting {
-  Face face;
+  Estimate face;
   Placement square;
   Shape first = face.keypoints;  // Where the first stage put the keypoints, or would have.
   Shape guide = first;           // What placed the later stages' crops.

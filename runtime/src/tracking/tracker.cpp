@@ -80,11 +80,11 @@ struct Tracker::State {
       if (!track.seen()) continue;
       const Shape smoothed = track.smooth();
       if (track.id() == 0) continue;
-      Face& face = faces.emplace_back(track.last().face);
-      face.id = track.id();
-      if (options.smooth) face.keypoints = smoothed;
+      Estimate estimate = track.last().face;
+      if (options.smooth) estimate.keypoints = smoothed;
       finished("smoothing");
-      face.pose = estimate_pose(face.keypoints, lens);
+      faces.push_back(face_of(estimate, track.last().square, lens));
+      faces.back().id = track.id();
       finished("pose");
     }
     std::ranges::sort(faces, {}, &Face::id);

@@ -4,12 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 namespace freckle {
 namespace {
 
-constexpr float kRadiansPerDegree = std::numbers::pi_v<float> / 180;
 constexpr int kPerspectivePasses = 3;
 
 // Centimetres from between the eyes: the rigid shape that best explains the labels of 300-W's
@@ -68,9 +66,6 @@ constexpr AffineFit make_affine_fit() {
 
 constexpr AffineFit kFit = make_affine_fit();
 
-float length(Vector3 v) { return std::sqrt(dot(v, v)); }
-Vector3 unit(Vector3 v) { return 1 / length(v) * v; }
-
 Vector3 ray_through(Point pixel, const Lens& lens) {
   return {pixel.x - lens.centre.x, pixel.y - lens.centre.y, lens.focal_length};
 }
@@ -81,15 +76,6 @@ Axes looking_along(Vector3 ray) {
   return {right, cross(back, right), back};
 }
 
-// The right-angled axes nearest to two directions, favouring neither.
-Axes nearest_axes(Vector3 right, Vector3 down) {
-  const Vector3 sum = unit(unit(right) + unit(down));
-  const Vector3 difference = unit(unit(right) - unit(down));
-  const Vector3 x = unit(sum + difference);
-  const Vector3 y = unit(sum - difference);
-  return {x, y, cross(x, y)};
-}
-
 // A camera as the head sees it.
 struct View {
   Axes axes{};     // The camera's, in the head's.
@@ -97,7 +83,8 @@ struct View {
 };
 
 // `points` lie in the plane z = 1, close to the axis.
-View solve_view(const PerKeypoint<Vector3>& points) {
+std::optional<View> solve_view(const PerKeypoint<Vector3>& points,
+                               const std::optional<Axes>& head) {
   View view{.centre = {0, 0, 1}};
   for (int pass = 0; pass < kPerspectivePasses; ++pass) {
     const Vector3 recession = 1 / view.centre.z * view.axes.back;
@@ -110,12 +97,26 @@ View solve_view(const PerKeypoint<Vector3>& points) {
       down = down + flat.y * kFit.inverse[k];
       middle = middle + kFit.share[k] * flat;
     }
-    view = {nearest_axes(right, down), 2 / (length(right) + length(down)) * middle};
+    const std::optional<Axes> axes =
+        head ? Axes{head->from_camera({1, 0, 0}), head->from_camera({0, 1, 0}),
+                    head->from_camera({0, 0, 1})}
+             : Axes::nearest(right, down);
+    if (!axes) return std::nullopt;
+    view = {*axes, 2 / (length(right) + length(down)) * middle};
   }
   return view;
 }
 
 }  // namespace
+
+std::optional<Axes> Axes::nearest(Vector3 right, Vector3 down) {
+  const Vector3 sum = unit(unit(right) + unit(down));
+  const Vector3 difference = unit(unit(right) - unit(down));
+  const Vector3 x = unit(sum + difference);
+  const Vector3 y = unit(sum - difference);
+  if (!std::isfinite(dot(x, y))) return std::nullopt;
+  return Axes{x, y, cross(x, y)};
+}
 
 Lens Lens::of_frame(int width, int height, float field_of_view) {
   const float half_side = static_cast<float>(std::max(width, height)) / 2;
@@ -123,7 +124,8 @@ Lens Lens::of_frame(int width, int height, float field_of_view) {
           half_side / std::tan(field_of_view / 2 * kRadiansPerDegree)};
 }
 
-std::optional<HeadPose> estimate_pose(const Shape& keypoints, const Lens& lens) {
+std::optional<HeadPose> estimate_pose(const Shape& keypoints, const Lens& lens,
+                                      const std::optional<Axes>& seen) {
   // POSIT converges slowly away from the axis, so first turn the camera to the face.
   const Axes turned = looking_along(ray_through(centroid(keypoints), lens));
   PerKeypoint<Vector3> points;
@@ -131,11 +133,14 @@ std::optional<HeadPose> estimate_pose(const Shape& keypoints, const Lens& lens) 
     const Vector3 ray = turned.from_camera(ray_through(keypoints[k], lens));
     points[k] = 1 / ray.z * ray;
   }
-  const View view = solve_view(points);
+  const std::optional<View> view = solve_view(points, seen);
+  if (!view) return std::nullopt;
 
-  const auto head_to_camera = [&](Vector3 v) { return turned.to_camera(view.axes.from_camera(v)); };
+  const auto head_to_camera = [&](Vector3 v) {
+    return turned.to_camera(view->axes.from_camera(v));
+  };
   const Axes head{head_to_camera({1, 0, 0}), head_to_camera({0, 1, 0}), head_to_camera({0, 0, 1})};
-  const Vector3 eyes = turned.to_camera(view.centre) - head.to_camera(kFit.centre);
+  const Vector3 eyes = turned.to_camera(view->centre) - head.to_camera(kFit.centre);
   if (!std::isfinite(dot(eyes, eyes))) return std::nullopt;
   return HeadPose{.yaw = std::asin(std::clamp(head.right.z, -1.0F, 1.0F)) / kRadiansPerDegree,
                   .pitch = std::atan2(-head.down.z, head.back.z) / kRadiansPerDegree,

@@ -1,0 +1,27 @@
+// All that the stages say of one face, in the form in which opinions are averaged and smoothed.
+#pragma once
+
+#include <optional>
+
+#include "freckle/face.h"
+#include "freckle/head_pose.h"
+#include "freckle/outputs.h"
+
+namespace freckle {
+
+struct Estimate {
+  Shape keypoints;
+  std::optional<float> score;
+  std::optional<PerKeypoint<float>> expected_error;
+  ExtraPoints points = kUnknownPoints;  // Landmarks that are keypoints stay unknown here.
+  Values values = kUnknownValues;       // Not yet clamped.
+  std::optional<Axes> axes;             // The head's, as seen along the line of sight.
+};
+
+// The mean of two opinions about one face.
+Estimate midway(const Estimate& a, const Estimate& b);
+
+// What users are given, but for the id. `square` is the one fitted to the keypoints.
+Face face_of(const Estimate& estimate, const Placement& square, const Lens& lens);
+
+}  // namespace freckle
