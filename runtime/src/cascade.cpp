@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "float_layer.h"
+#include "freckle/error.h"
 
 namespace freckle {
 namespace {
@@ -66,7 +67,12 @@ bool is_mirrored(const Placement& square) { return cross(square.right, square.do
 
 }  // namespace
 
-Cascade::Cascade(const Model& model) : model_(model), sampler_(model.kernel_path()) {
+Cascade::Cascade(const Model& model, std::optional<float> min_score)
+    : model_(model),
+      min_score_(min_score.value_or(spec().thresholds.accept_score)),
+      sampler_(model.kernel_path()) {
+  if (min_score && !(*min_score > 0 && *min_score < 1))
+    throw Error("the least score must be above 0 and under 1");
   for (const StageSpec& stage : spec().stages) {
     const int side = stage.layout.side;
     sampler_.reserve(side);
@@ -123,9 +129,9 @@ std::optional<Estimate> Cascade::verify(const ImageView& image, const Placement&
     face = locate(image, square);
   }
   // A real face is as convincing in a mirror; a chance pattern seldom is.
-  if (*face.score < 2 * spec().thresholds.accept_score - 1 || *face.score < hopeless) return {};
+  if (*face.score < 2 * min_score_ - 1 || *face.score < hopeless) return {};
   face = midway(face, locate(image, square_of(face.keypoints).mirrored()));
-  if (*face.score < spec().thresholds.accept_score) return {};
+  if (*face.score < min_score_) return {};
   return face;
 }
 

@@ -20,7 +20,8 @@ struct CloseUp {
 // For one thread at a time. Allocates only when it is built.
 class Cascade {
  public:
-  explicit Cascade(const Model& model);
+  // Throws Error unless `min_score`, which replaces the model's accept_score, is a probability.
+  explicit Cascade(const Model& model, std::optional<float> min_score = {});
 
   // One pass of the first stage: all keypoints roughly, and the score. With a mirrored square it
   // sees the mirror image, and still names the keypoints rightly.
@@ -54,6 +55,7 @@ class Cascade {
   const float* run_stage(std::size_t stage, const ImageView& image, const Placement& crop);
 
   Model model_;
+  float min_score_;
   Sampler sampler_;
   std::vector<Network> networks_;
   AlignedVector<float> crop_;

@@ -32,7 +32,7 @@ struct Predictor::State {
   Model model;
   PredictorOptions options;
   std::unique_ptr<Finder> finder;
-  Cascade cascade{model};
+  Cascade cascade{model, options.min_score};
 
   // A still has no next frame to settle in, so a cascade goes round twice more now, and the two
   // results are averaged. A lone stage is the paper's model, which runs once.

@@ -13,7 +13,7 @@ inline constexpr float kNarrowestFace = 16;
 
 class Spotter {
  public:
-  explicit Spotter(const Model& model) : cascade_(model) {}
+  Spotter(const Model& model, std::optional<float> min_score) : cascade_(model, min_score) {}
 
   // These two run the first stage alone, and are empty if no face is there.
   std::optional<Sighting> follow(const ImageView& frame, const Track& track);

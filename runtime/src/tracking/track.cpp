@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "tracking/frame_clock.h"
 
@@ -95,9 +96,21 @@ void Track::rescale(Point scale) {
   smoother_ = Smoother(last_.face.keypoints, last_.square);
 }
 
-Shape Track::smooth() {
-  return seen_last_frame_ ? smoother_.smooth(last_.face, last_.square, interval_)
+Shape Track::smooth(float strength) {
+  const float interval = interval_ / std::max(strength, 0.001F);
+  return seen_last_frame_ ? smoother_.smooth(last_.face, last_.square, interval)
                           : last_.face.keypoints;
+}
+
+HeadPose Track::centred(const HeadPose& pose) {
+  if (std::exchange(awaits_centre_, false)) centre_ = pose;
+  if (!centre_) return pose;
+  return {pose.yaw - centre_->yaw,
+          pose.pitch - centre_->pitch,
+          std::remainder(pose.roll - centre_->roll, 360.0F),
+          pose.x - centre_->x,
+          pose.y - centre_->y,
+          pose.z - centre_->z};
 }
 
 }  // namespace freckle

@@ -60,7 +60,11 @@ class Track {
 
   // Call once in each frame in which it is seen, and use its result or not: the filter must keep
   // up.
-  Shape smooth();
+  Shape smooth(float strength);
+
+  // From now on, centred() is relative to the next pose that it is given.
+  void recentre() { awaits_centre_ = true; }
+  HeadPose centred(const HeadPose& pose);
 
   [[nodiscard]] int id() const { return id_; }
   [[nodiscard]] int frames_in_a_row() const { return frames_in_a_row_; }
@@ -93,6 +97,8 @@ class Track {
   float interval_ = 0;
   float unseen_seconds_ = 0;  // Since the last earlier frame in which it was seen.
   int frames_in_a_row_ = 1;   // Counted only while on trial.
+  std::optional<HeadPose> centre_;
+  bool awaits_centre_ = false;
   bool foresaw_last_ = false;
   bool seen_ = true;
   bool seen_last_frame_ = false;

@@ -29,6 +29,9 @@ TrackerOptions checked(const TrackerOptions& options) {
   if (!(options.field_of_view >= 1 && options.field_of_view < 180)) {
     throw Error("the field of view must be at least 1 and under 180 degrees");
   }
+  if (!(options.smoothing_strength >= 0 && options.smoothing_strength <= 10)) {
+    throw Error("the smoothing strength must be from 0 to 10");
+  }
   return options;
 }
 
@@ -37,7 +40,7 @@ TrackerOptions checked(const TrackerOptions& options) {
 struct Tracker::State {
   State(const Model& model, const TrackerOptions& options, std::unique_ptr<Finder> finder)
       : options(checked(options)),
-        spotter(model),
+        spotter(model, options.min_score),
         roster(options.max_faces),
         scout(options, finder ? std::move(finder) : make_finder(model), spotter, roster) {
     faces.reserve(options.max_faces);
@@ -78,13 +81,14 @@ struct Tracker::State {
     faces.clear();
     for (Track& track : roster.tracks()) {
       if (!track.seen()) continue;
-      const Shape smoothed = track.smooth();
+      const Shape smoothed = track.smooth(options.smoothing_strength);
       if (track.id() == 0) continue;
       Estimate estimate = track.last().face;
       if (options.smooth) estimate.keypoints = smoothed;
       finished("smoothing");
       faces.push_back(face_of(estimate, track.last().square, lens));
       faces.back().id = track.id();
+      if (faces.back().pose) faces.back().pose = track.centred(*faces.back().pose);
       finished("pose");
     }
     std::ranges::sort(faces, {}, &Face::id);
@@ -132,6 +136,10 @@ void Tracker::reset() {
   state_->clock = {};
   state_->schedule = {};
   state_->scout.reset();
+}
+
+void Tracker::recentre() {
+  for (Track& track : state_->roster.tracks()) track.recentre();
 }
 
 void Tracker::set_smoothing(bool on) { state_->options.smooth = on; }
