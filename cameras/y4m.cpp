@@ -29,7 +29,7 @@ constexpr std::array<Layout, 8> kLayouts = {{{"420"},
                                              {"mono", {}, 0}}};
 
 const Layout& find_layout(std::string_view name) {
-  const auto* layout = std::ranges::find(kLayouts, name, &Layout::name);
+  const auto layout = std::ranges::find(kLayouts, name, &Layout::name);
   if (layout == kLayouts.end()) throw Error(std::string("its pixels are not 8-bit YUV") + kCure);
   return *layout;
 }

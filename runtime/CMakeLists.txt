@@ -37,16 +37,22 @@ function(freckle_kernel_path name)
   set_source_files_properties(src/kernels/${name}.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd;${ARGN}")
 endfunction()
 
+# By the macros that dispatch.cpp tests. The processor's name need not be the compiler's target.
+include(CheckCXXSymbolExists)
+foreach(target x86_64 aarch64 arm)
+  check_cxx_symbol_exists(__${target}__ "" FRECKLE_TARGETS_${target})
+endforeach()
+
 freckle_kernel_path(portable)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+if(FRECKLE_TARGETS_x86_64)
   freckle_kernel_path(avx2 -mavx2)
   freckle_kernel_path(avx_vnni -mavx2 -mavxvnni)
   freckle_kernel_path(avx512_vnni -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512vbmi
                       -mavx512vnni -mprefer-vector-width=512)
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm)" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+elseif(FRECKLE_TARGETS_aarch64)
   freckle_kernel_path(neon)
   freckle_kernel_path(neon_dot -march=armv8.2-a+dotprod)
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm)")
+elseif(FRECKLE_TARGETS_arm)
   # GCC keeps floats out of 32-bit NEON, which flushes denormals, unless told that maths may be
   # unsafe. The rest take back every liberty that would change a result.
   freckle_kernel_path(neon -march=armv7-a -mfpu=neon -funsafe-math-optimizations

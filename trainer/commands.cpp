@@ -1,5 +1,5 @@
 // The freckle-train command line. Every subcommand is here, since CLI11 is slow to compile.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <cstdio>

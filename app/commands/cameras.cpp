@@ -1,5 +1,5 @@
 // `freckle cameras`: each camera, and what it can give.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/commands/commands.h"
 #include "app/support/messages.h"

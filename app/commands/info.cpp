@@ -1,5 +1,6 @@
 // `freckle info`: what a model holds.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/commands/commands.h"
 #include "app/support/output_file.h"

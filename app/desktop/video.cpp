@@ -1,6 +1,6 @@
 // OpenCV's writer reports no errors, so this one stops before the disk is full, while the file's
 // index still fits, and reads the file back at the end.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <opencv2/imgproc.hpp>

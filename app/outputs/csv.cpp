@@ -1,6 +1,6 @@
 #include "app/outputs/csv.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

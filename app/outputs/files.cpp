@@ -1,6 +1,6 @@
 #include "app/outputs/files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <strings.h>
 
 #include <filesystem>

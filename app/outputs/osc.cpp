@@ -1,6 +1,6 @@
 #include "app/outputs/osc.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <lo/lo.h>
 
 #include <deque>

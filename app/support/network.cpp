@@ -1,6 +1,6 @@
 #include "app/support/network.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <netdb.h>
 
 #include <array>

@@ -86,7 +86,7 @@ std::vector<CameraMode> V4l2Node::modes(const SourceOptions& wanted) const {
   std::vector<CameraMode> modes;
   for (v4l2_fmtdesc entry{.type = V4L2_BUF_TYPE_VIDEO_CAPTURE};
        try_request(VIDIOC_ENUM_FMT, &entry); ++entry.index) {
-    const auto* format = std::ranges::find(kV4l2Formats, entry.pixelformat, &V4l2Format::code);
+    const auto format = std::ranges::find(kV4l2Formats, entry.pixelformat, &V4l2Format::code);
     if (format == kV4l2Formats.end()) continue;
     for (const Size size : sizes(format->code, wanted_size)) {
       modes.push_back({std::string(format->name), static_cast<int>(size.width),

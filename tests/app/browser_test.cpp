@@ -1,6 +1,7 @@
 // The web page in headless Chromium.
 #include <gmock/gmock.h>
 
+#include <future>
 #include <opencv2/imgcodecs.hpp>
 
 #include "app/outputs/web/preview.h"
@@ -19,19 +20,19 @@ class Browser : public InShell {
   cv::Mat visit(const cameras::SourceInfo& source) {
     std::signal(SIGPIPE, SIG_IGN);  // As the program does.
     WebPreview preview("0", source);
-    const std::jthread camera([&](const std::stop_token& stop) {
-      const std::vector faces = {full_face(1, {190, 130})};
-      for (; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds(30))) {
-        preview.write(result_with(faces));
-      }
-    });
     const std::string command =
         "timeout 120 chromium --headless --disable-gpu --disable-quic --no-first-run "
         "--disable-background-networking --disable-component-update --disable-sync "
         "--host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' --user-data-dir=profile "
         "--window-size=800,600 --virtual-time-budget=500 --dump-dom --screenshot=page.png ";
     // Chromium will not start its sandbox as root.
-    EXPECT_EQ(run(command + (geteuid() == 0 ? "--no-sandbox " : "") + preview.url()), 0) << err();
+    const std::string arguments = (geteuid() == 0 ? "--no-sandbox " : "") + preview.url();
+    auto status = std::async(std::launch::async, [&] { return run(command + arguments); });
+    const std::vector faces = {full_face(1, {190, 130})};
+    while (status.wait_for(std::chrono::milliseconds(30)) != std::future_status::ready) {
+      preview.write(result_with(faces));
+    }
+    EXPECT_EQ(status.get(), 0) << err();
     return cv::imread(folder / "page.png");
   }
 };

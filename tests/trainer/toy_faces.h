@@ -1,7 +1,7 @@
 // Made-up faces for the trainer's tests: a bright spot at each keypoint.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 #include <random>

@@ -1,6 +1,6 @@
 #include "trainer/data/face_set.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,12 +1,13 @@
 #include "trainer/data/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zip.h>
 
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <fstream>
 #include <memory>
 #include <vector>
@@ -64,15 +65,6 @@ std::string read_zipped_csv(const std::string& file) {
   return text;
 }
 
-template <class Number>
-std::optional<Number> parse_whole(std::string_view text) {
-  Number number{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  if (error != std::errc() || stop != end) return std::nullopt;
-  return number;
-}
-
 }  // namespace
 
 void Place::fail(std::string_view cause) const {
@@ -113,8 +105,8 @@ std::string_view take_line(std::string_view& text) {
 }
 
 std::string_view take_word(std::string_view& text) {
-  const auto* const first = std::ranges::find_if_not(text, is_space);
-  const auto* const last = std::find_if(first, text.end(), is_space);
+  const auto first = std::ranges::find_if_not(text, is_space);
+  const auto last = std::find_if(first, text.end(), is_space);
   text = {last, text.end()};
   return {first, last};
 }
@@ -145,13 +137,19 @@ std::string cited(std::string_view text) {
 }
 
 std::optional<float> parse_number(std::string_view text) {
-  const std::optional<float> number = parse_whole<float>(text);
-  return number && std::isfinite(*number) ? number : std::nullopt;
+  // Not from_chars, which Apple's libc++ has only for integers.
+  const std::string terminated(text);
+  char* stop = nullptr;
+  const float number = std::strtof(terminated.c_str(), &stop);
+  const bool is_whole = !text.empty() && stop == terminated.c_str() + text.size();
+  return is_whole && std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 
 std::optional<int> parse_count(std::string_view text) {
-  const std::optional<int> count = parse_whole<int>(text);
-  return count && *count >= 0 ? count : std::nullopt;
+  int count = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, count);
+  return error == std::errc() && stop == end && count >= 0 ? std::optional(count) : std::nullopt;
 }
 
 }  // namespace freckle::train

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <pugixml.hpp>
@@ -63,7 +63,7 @@ class XmlLabels {
       highest_number_ = std::max(highest_number_, *number);
       return *number;
     }
-    const auto* const keypoint = std::ranges::find(kKeypointNames, simplified(name), simplified);
+    const auto keypoint = std::ranges::find(kKeypointNames, simplified(name), simplified);
     if (keypoint == kKeypointNames.end()) {
       place_of(part).fail(fmt::format(
           "the part's name is {}, not a number from 0 to 67 or a keypoint's name such as nose_tip",

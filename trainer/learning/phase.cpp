@@ -1,6 +1,6 @@
 #include "trainer/learning/phase.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "trainer/paper/cell_recipe.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>

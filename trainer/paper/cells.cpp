@@ -1,6 +1,6 @@
 #include "trainer/paper/cells.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

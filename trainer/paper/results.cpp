@@ -1,6 +1,7 @@
 #include "trainer/paper/results.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "trainer/paper/baselines.h"
 #include "trainer/paper/cells.h"

@@ -1,6 +1,6 @@
 #include "trainer/paper/time_estimate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "trainer/fit.h"
 

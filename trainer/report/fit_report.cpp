@@ -1,6 +1,6 @@
 #include "trainer/report/fit_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "trainer/report/markup.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "trainer/report/pictures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <opencv2/imgcodecs.hpp>

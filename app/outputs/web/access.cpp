@@ -1,7 +1,7 @@
 #include "app/outputs/web/access.h"
 
 #include <arpa/inet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <strings.h>
 #include <unistd.h>
 

@@ -3,6 +3,7 @@
 #include "app/outputs/web/preview.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

@@ -7,7 +7,7 @@
 #include <event2/keyvalq_struct.h>
 #include <event2/listener.h>
 #include <event2/thread.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <cerrno>
