@@ -23,7 +23,7 @@ if(FRECKLE_NATIVE_TRAINER AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 add_library(freckle_train STATIC
-  corpus.cpp
+  corpus/corpus.cpp
   fit.cpp
   learning/augment.cpp
   learning/calibrate.cpp
@@ -45,8 +45,8 @@ add_library(freckle_train STATIC
   nets/optimiser.cpp
   nets/rbm.cpp
   nets/weights.cpp
-  recipe.cpp
-  recipe_table.cpp)
+  recipe/recipe.cpp
+  recipe/recipe_table.cpp)
 target_link_libraries(freckle_train
   PUBLIC freckle_train_data
   PRIVATE freckle_train_maths fmt::fmt tomlplusplus::tomlplusplus ${DNNL_LIBRARY})

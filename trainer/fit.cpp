@@ -9,9 +9,9 @@
 #include "freckle/error.h"
 #include "trainer/data/stable_hash.h"
 #include "trainer/learning/calibrate.h"
-#include "trainer/learning/course.h"
 #include "trainer/learning/quantize.h"
 #include "trainer/learning/relabel.h"
+#include "trainer/learning/training.h"
 #include "trainer/nets/net.h"
 
 namespace freckle::train {
@@ -58,13 +58,13 @@ const StageRecipe* find_stage(const Recipe& recipe, const std::string& name) {
 NetworkSpec quantize_on(const NetworkSpec& network, const Task& task, const Augmentation& settings,
                         const Subjects& subjects) {
   if (network.is_int8()) return network;
-  Studio studio(task, settings, subjects);
+  BatchMaker maker(task, settings, subjects);
   const NonFaces non_faces(subjects);
   // A finder spends nearly all its time on other things than faces.
   const float share = task.point_outputs() == 0 && !subjects.non_faces.empty() ? 0.5F : 0;
   return quantize_network(
       network, task.side(),
-      shoot_all(studio, subjects.train, 4, kCalibrationExamples, Random(0), &non_faces, share));
+      batches_of(maker, subjects.train, 4, kCalibrationExamples, Random(0), &non_faces, share));
 }
 
 FinderSpec quantize_finder(FinderSpec finder, const Recipe& recipe, const Subjects& subjects) {
@@ -88,7 +88,7 @@ class Trainer {
     const bool is_trained = !spec.network.layers.empty();
     const auto shapes = is_trained ? shapes_of(spec.network) : shapes_of(finder);
     const auto task = make_finder_task(window_of(shapes), spec.face_width);
-    const Course course = course_of(
+    const Training training = training_of(
         "finder", fmt::format("{} {}", spec.face_width, spec.level_step), finder.net, *task);
     const auto model_with = [&](const NetworkSpec& network) {
       ModelSpec trial{.mean_shape = model().mean_shape, .stages = {blank_stage()}, .finder = spec};
@@ -96,8 +96,8 @@ class Trainer {
       return trial;
     };
     const StartingNet start =
-        is_trained ? StartingNet{spec.network, 1, true} : pretrain(course, shapes);
-    spec.network = fine_tune(course, start, {true, model_with});
+        is_trained ? StartingNet{spec.network, 1, true} : pretrain(training, shapes);
+    spec.network = fine_tune(training, start, {true, model_with});
     model().finder = spec;
   }
 
@@ -122,10 +122,10 @@ class Trainer {
             .mean_shape = model().mean_shape, .stages = {{layout, network}}, .finder = finder};
       };
     }
-    const Course course = course_of(layout.name, identity, stage.net, *task);
+    const Training training = training_of(layout.name, identity, stage.net, *task);
     const StartingNet start =
-        is_trained ? StartingNet{spec.network, 1, true} : pretrain(course, shapes_of(stage));
-    spec.network = fine_tune(course, start, scoring);
+        is_trained ? StartingNet{spec.network, 1, true} : pretrain(training, shapes_of(stage));
+    spec.network = fine_tune(training, start, scoring);
   }
 
   Fitted finish(const Corpus& corpus) {
@@ -146,8 +146,8 @@ class Trainer {
                             recipe_.start_from.string(), name));
   }
 
-  Course course_of(const std::string& name, const std::string& identity, const NetRecipe& net,
-                   const Task& task) {
+  Training training_of(const std::string& name, const std::string& identity, const NetRecipe& net,
+                       const Task& task) {
     return {name,
             fmt::format("{} {} {}", recipe_.seed, name, identity),
             Random(stable_hash(name, recipe_.seed)),

@@ -211,8 +211,6 @@ float Cascade::doubt_of(const Estimate& face) const {
          (kKeypointCount * square_of(face.keypoints).half_width());
 }
 
-Placement Cascade::square_of(const Shape& shape) const {
-  return fit_square(spec().mean_shape, shape);
-}
+Placement Cascade::square_of(const Shape& shape) const { return spec().square_of(shape); }
 
 }  // namespace freckle

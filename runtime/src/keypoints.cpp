@@ -10,7 +10,7 @@ Point centroid(const Shape& shape) {
   return (1.0F / kKeypointCount) * sum;
 }
 
-Placement fit_square(const MeanShape& mean, const Shape& shape) {
+Placement fit_square(const MeanShape& mean, const Shape& shape, SquareSize size) {
   CropPoint mean_centre;
   Point shape_centre;
   float count = 0;
@@ -25,14 +25,19 @@ Placement fit_square(const MeanShape& mean, const Shape& shape) {
 
   Point right;
   float spread = 0;
+  float shape_spread = 0;
   for (int k = 0; k < kKeypointCount; ++k) {
     if (std::isnan(shape[k].x)) continue;
     const CropPoint from = mean[k] - mean_centre;
     const Point to = shape[k] - shape_centre;
     right += Point{from.x * to.x + from.y * to.y, from.x * to.y - from.y * to.x};
     spread += dot(from, from);
+    shape_spread += dot(to, to);
   }
   right = (1 / spread) * right;
+  if (size == SquareSize::kSpread && dot(right, right) > 0) {
+    right = std::sqrt(shape_spread / spread) / length(right) * right;
+  }
   const Point down{-right.y, right.x};
   return {shape_centre - mean_centre.x * right - mean_centre.y * down, right, down};
 }

@@ -22,6 +22,8 @@ namespace {
 
 constexpr std::array<std::string_view, 3> kActivationNames = {"linear", "rectified", "logistic"};
 
+constexpr std::array<std::string_view, 2> kSquareSizeNames = {"least_squares", "spread"};
+
 template <class T>
 constexpr const char* kTensorType = sizeof(T) == 1 ? "I8" : "F32";
 
@@ -52,6 +54,12 @@ int index_of(const Json& name, int count, NameOf name_of) {
   throw Error("the model's description has an unknown name: '" + text.substr(0, 60) + "'");
 }
 
+template <class Enum>
+Enum choice(const Json& name, std::span<const std::string_view> names) {
+  return static_cast<Enum>(
+      index_of(name, static_cast<int>(names.size()), [&](int i) { return names[i]; }));
+}
+
 std::string_view keypoint_name(int keypoint) { return kKeypointNames.at(keypoint); }
 
 // Replaces each entry of a layout's lists by convert(entry, count, name_of).
@@ -78,6 +86,7 @@ StageLayout get_layout(const Json& layout) {
 // Format 1 had keypoints alone, by number, and one threshold.
 void upgrade_from_format_1(Json& model) {
   const float accept_score = model.at("accept_score");
+  model["square_size"] = kSquareSizeNames.front();
   model["thresholds"] = Thresholds{.accept_score = accept_score};
   for (Json& stage : model.at("stages")) {
     Json& layout = stage.at("layout");
@@ -135,7 +144,9 @@ NetworkSpec get_network(const ModelFile& file, const std::string& name, const Js
 std::vector<std::byte> serialize_model(const ModelSpec& spec) {
   check_model(spec);
   ModelFile file;
-  Json model = {{"mean_shape", spec.mean_shape}, {"thresholds", spec.thresholds}};
+  Json model = {{"mean_shape", spec.mean_shape},
+                {"square_size", kSquareSizeNames.at(static_cast<int>(spec.square_size))},
+                {"thresholds", spec.thresholds}};
   for (const StageSpec& stage : spec.stages) {
     const std::string prefix = stage_prefix(model["stages"].size());
     model["stages"].push_back({{"layout", put_layout(stage.layout)},
@@ -161,6 +172,7 @@ ModelSpec parse_model(std::span<const std::byte> bytes) try {
   if (file.metadata["version"] == "1") upgrade_from_format_1(model);
   ModelSpec spec{file.metadata["name"], file.metadata["recipe"], file.metadata["credits"]};
   model.at("mean_shape").get_to(spec.mean_shape);
+  spec.square_size = choice<SquareSize>(model.at("square_size"), kSquareSizeNames);
   model.at("thresholds").get_to(spec.thresholds);
   for (const Json& stage : model.at("stages")) {
     spec.stages.push_back({get_layout(stage.at("layout")),

@@ -160,10 +160,10 @@ TEST(Augmentation, MovesTheKeypointsWithThePixels) {
       subjects_of(corpus, Framing::kLabels, mean_shape_of(corpus, Framing::kLabels));
   constexpr int kSide = 96;
   const auto task = make_stage_task({"mouth", {10, 11, 12}, kSide, 0.9F}, false, {});
-  Studio studio(*task,
-                {.rotation = 30, .shift = 0.1F, .stretch = 0.2F, .warp = 0.2F, .mirror = 0.5F},
-                subjects);
-  const Batch batch = shoot_all(studio, subjects.train, 1, 48, Random(1)).front();
+  BatchMaker maker(*task,
+                   {.rotation = 30, .shift = 0.1F, .stretch = 0.2F, .warp = 0.2F, .mirror = 0.5F},
+                   subjects);
+  const Batch batch = batches_of(maker, subjects.train, 1, 48, Random(1)).front();
   for (Eigen::Index i = 0; i < batch.inputs.rows(); ++i) {
     const auto pixel = [&](int at) {
       return static_cast<int>((batch.targets(i, at) + 1) * kSide / 2);

@@ -84,7 +84,8 @@ void View::pixel_centres(int side, std::vector<Point>& centres) const {
   }
 }
 
-std::span<float> Camera::shoot(const GreyImage& image, const View& view, int side, Random& random) {
+std::span<float> Augmenter::shoot(const GreyImage& image, const View& view, int side,
+                                  Random& random) {
   if (std::exchange(side_, side) != side) {
     for (auto* values : {&luma_, &other_, &xs_, &ys_}) values->resize(Eigen::Index{side} * side);
     for (int i = 0; i < side * side; ++i) {
@@ -103,7 +104,7 @@ std::span<float> Camera::shoot(const GreyImage& image, const View& view, int sid
 }
 
 // Smears one side, as the sampler does past the edge of a frame.
-void Camera::leave_the_frame(Random& random) {
+void Augmenter::leave_the_frame(Random& random) {
   float Point::*const axis = random.chance(0.5F) ? &Point::x : &Point::y;
   const float sign = random.chance(0.5F) ? 1 : -1;
   const float middle = (centres_.front().*axis + centres_.back().*axis) / 2;
@@ -112,7 +113,7 @@ void Camera::leave_the_frame(Random& random) {
   for (Point& centre : centres_) centre.*axis = sign * std::min(sign * centre.*axis, edge);
 }
 
-void Camera::expose(const GreyImage& image, const View& view, Random& random) {
+void Augmenter::expose(const GreyImage& image, const View& view, Random& random) {
   const float pixel = 2 * view.crop().half_width() / side_;
   const bool is_blurred = random.chance(settings_.blur);
   const bool is_moving = is_blurred && random.chance(0.4F);
@@ -129,7 +130,7 @@ void Camera::expose(const GreyImage& image, const View& view, Random& random) {
 }
 
 // A soft ellipse of some other picture: round like a hand, or thin like a finger or a frame.
-void Camera::occlude(Random& random) {
+void Augmenter::occlude(Random& random) {
   const GreyImage& source = subjects_->non_faces.empty() || random.chance(0.5F)
                                 ? *random.pick(subjects_->train).face->image
                                 : *random.pick(subjects_->non_faces);
@@ -150,7 +151,7 @@ void Camera::occlude(Random& random) {
   luma_ += ((1 - radius) * (width * side_ / 2)).max(0).min(1) * (cover.max(0) - luma_);
 }
 
-void Camera::relight(Random& random) {
+void Augmenter::relight(Random& random) {
   const float gamma = std::exp(random.within(0.6F));
   const Point slope = random.uniform(0, 0.4F) * random_direction(random);
   luma_ = 255 * (gamma * ((luma_ + 1) / 256).log()).exp();
@@ -163,7 +164,7 @@ void Camera::relight(Random& random) {
   luma_ = (luma_ * std::exp(random.uniform(-1.4F, 0.4F))).min(255);
 }
 
-void Camera::add_noise(Random& random) {
+void Augmenter::add_noise(Random& random) {
   const float contrast = std::sqrt((luma_ - luma_.mean()).square().mean());
   random.fill_normal(span_of(other_));
   luma_ += contrast * 0.2F * random.uniform() * random.uniform() * other_;

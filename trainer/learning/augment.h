@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "freckle/sampler.h"
-#include "trainer/corpus.h"
+#include "trainer/corpus/corpus.h"
 #include "trainer/maths/matrix.h"
 #include "trainer/maths/random.h"
 
@@ -44,10 +44,10 @@ class View {
 };
 
 // Turns views into luma, degraded as a poor camera and a cluttered scene would. For one thread.
-class Camera {
+class Augmenter {
  public:
   // Occluders are cut from the images of `subjects`, which must outlive it.
-  Camera(const Augmentation& settings, const Subjects& subjects)
+  Augmenter(const Augmentation& settings, const Subjects& subjects)
       : settings_(settings), subjects_(&subjects) {}
 
   // Valid until the next call.

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "freckle/model_spec.h"
-#include "trainer/corpus.h"
+#include "trainer/corpus/corpus.h"
 
 namespace freckle::train {
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "trainer/fit.h"
+#include "trainer/learning/curve.h"
 #include "trainer/nets/optimiser.h"
 
 namespace freckle::train {

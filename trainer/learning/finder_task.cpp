@@ -19,13 +19,13 @@ class FinderTask final : public Task {
   [[nodiscard]] int output_count() const override { return kFinderOutputCount; }
   [[nodiscard]] int point_outputs() const override { return 0; }
 
-  void show_face(const Subject& subject, Camera& camera, Random& random, std::span<float> input,
-                 std::span<float> target) const override {
+  void show_face(const Subject& subject, Augmenter& augmenter, Random& random,
+                 std::span<float> input, std::span<float> target) const override {
     const Placement crop = subject.square.scaled(width_);
-    View view(random.chance(camera.settings().mirror) ? crop.mirrored() : crop, camera.settings(),
-              random);
-    view.warp(subject, camera.settings().warp, random);
-    shoot(*subject.face->image, view, camera, random, input);
+    View view(random.chance(augmenter.settings().mirror) ? crop.mirrored() : crop,
+              augmenter.settings(), random);
+    view.warp(subject, augmenter.settings().warp, random);
+    shoot(*subject.face->image, view, augmenter, random, input);
 
     const Placement& seen = view.crop();
     const CropPoint centre = seen.to_crop(subject.square.centre);
@@ -37,11 +37,12 @@ class FinderTask final : public Task {
     target[kRoll] = std::atan2(-down.x, down.y);
   }
 
-  void show_non_face(const NonFace& non_face, Camera& camera, Random& random,
+  void show_non_face(const NonFace& non_face, Augmenter& augmenter, Random& random,
                      std::span<float> input, std::span<float> target) const override {
     // The window that made a false proposal was upright in its picture, at any turn from it.
-    const Augmentation nearby{.rotation = 25, .scale = 0.15F, .shift = camera.settings().shift / 2};
-    shoot(*non_face.image, View(non_face.square.scaled(width_), nearby, random), camera, random,
+    const Augmentation nearby{
+        .rotation = 25, .scale = 0.15F, .shift = augmenter.settings().shift / 2};
+    shoot(*non_face.image, View(non_face.square.scaled(width_), nearby, random), augmenter, random,
           input);
     target[kFaceLogit] = 0;
   }
@@ -58,10 +59,10 @@ class FinderTask final : public Task {
   }
 
  private:
-  void shoot(const GreyImage& image, const View& view, Camera& camera, Random& random,
+  void shoot(const GreyImage& image, const View& view, Augmenter& augmenter, Random& random,
              std::span<float> input) const {
-    camera.sampler.normalise_locally(camera.shoot(image, view, outer_side_, random), outer_side_,
-                                     input);
+    augmenter.sampler.normalise_locally(augmenter.shoot(image, view, outer_side_, random),
+                                        outer_side_, input);
   }
 
   int side_;

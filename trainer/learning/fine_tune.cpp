@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "model_file.h"
-#include "trainer/learning/course.h"
 #include "trainer/learning/phase.h"
 #include "trainer/learning/quantize.h"
+#include "trainer/learning/training.h"
 #include "trainer/nets/net.h"
 
 namespace freckle::train {
@@ -60,10 +60,12 @@ std::vector<Subject> favouring_unusual(std::vector<Subject> subjects, float stre
 // A net with an offset for each data set's own habits of labelling. The first set's stays zero.
 class Student {
  public:
-  Student(const Course& course, const NetworkSpec& start, const NetOptions& options)
-      : net(start, course.task.side(), options), task_(&course.task), gain_(options.output_gain) {
+  Student(const Training& training, const NetworkSpec& start, const NetOptions& options)
+      : net(start, training.task.side(), options),
+        task_(&training.task),
+        gain_(options.output_gain) {
     const int last_set =
-        std::max(course.subjects.train.back().set, course.subjects.validation.back().set);
+        std::max(training.subjects.train.back().set, training.subjects.validation.back().set);
     offsets_.value.setZero(last_set + 1, task_->point_outputs());
   }
 
@@ -115,47 +117,47 @@ class Student {
   Matrix gradient_;
 };
 
-NetOptions options_for(const Course& course, const StartingNet& start, const Scoring& scoring) {
-  const FineTuning& settings = course.recipe.fine_tune;
-  return {.batch_norm = course.recipe.batch_norm && !start.is_trained,
+NetOptions options_for(const Training& training, const StartingNet& start, const Scoring& scoring) {
+  const FineTuning& settings = training.recipe.fine_tune;
+  return {.batch_norm = training.recipe.batch_norm && !start.is_trained,
           .keep_input = settings.keep_input,
           .keep_hidden = settings.keep_hidden,
           .first_gain = start.first_gain,
           .output_gain = output_gain(settings.loss),
           // Without non-faces to remind it, a score would drift if the layers below it moved.
-          .only_output_learns = scoring.has_score && course.subjects.non_faces.empty()};
+          .only_output_learns = scoring.has_score && training.subjects.non_faces.empty()};
 }
 
-const char* measure_name(const Course& course) {
-  if (course.task.point_outputs() == 0) return "cost";
-  return course.recipe.fine_tune.loss == Loss::kGaussian ? "mean squared error" : "mean distance";
+const char* measure_name(const Training& training) {
+  if (training.task.point_outputs() == 0) return "cost";
+  return training.recipe.fine_tune.loss == Loss::kGaussian ? "mean squared error" : "mean distance";
 }
 
 }  // namespace
 
-NetworkSpec fine_tune(const Course& course, StartingNet start, const Scoring& scoring) {
-  const FineTuning& settings = course.recipe.fine_tune;
+NetworkSpec fine_tune(const Training& training, StartingNet start, const Scoring& scoring) {
+  const FineTuning& settings = training.recipe.fine_tune;
   if (settings.schedule.epochs == 0) return start.network;
-  const Subjects& subjects = course.subjects;
-  const NetOptions options = options_for(course, start, scoring);
+  const Subjects& subjects = training.subjects;
+  const NetOptions options = options_for(training, start, scoring);
   NonFaces non_faces(subjects);
   const float non_face_share =
       scoring.has_score && !options.only_output_learns ? settings.non_faces : 0;
 
-  Studio studio(course.task, course.recipe.augment, subjects);
-  Studio plain(course.task, as_in_use(course.recipe.augment), subjects);
-  const int repeats = course.recipe.augment.shift > 0 ? 4 : 1;
+  BatchMaker maker(training.task, training.recipe.augment, subjects);
+  BatchMaker plain(training.task, as_in_use(training.recipe.augment), subjects);
+  const int repeats = training.recipe.augment.shift > 0 ? 4 : 1;
   std::vector<Batch> validation =
-      shoot_all(plain, subjects.validation, repeats, kMostValidationExamples,
-                course.random.fork(100), &non_faces, non_face_share);
+      batches_of(plain, subjects.validation, repeats, kMostValidationExamples,
+                 training.random.fork(100), &non_faces, non_face_share);
   const std::vector<Batch> sample =
-      shoot_all(plain, subjects.train, 1, 300, course.random.fork(101));
+      batches_of(plain, subjects.train, 1, 300, training.random.fork(101));
 
   LayerSpec& output = start.network.layers.back();
   const int runtime_outputs = output.shape.outputs;
-  resize_outputs(output, course.task.output_count());
-  if (!start.is_trained) start_at_the_mean(sample, course.task.point_outputs(), output);
-  Student student(course, start.network, options);
+  resize_outputs(output, training.task.output_count());
+  if (!start.is_trained) start_at_the_mean(sample, training.task.point_outputs(), output);
+  Student student(training, start.network, options);
   const auto result = [&] {
     NetworkSpec network = student.net.spec();
     resize_outputs(network.layers.back(), runtime_outputs);
@@ -163,14 +165,15 @@ NetworkSpec fine_tune(const Course& course, StartingNet start, const Scoring& sc
   };
 
   Batch batch;
-  course.curves.push_back(run_phase(
-      {.name = course.name + ", fine-tuning",
-       .measure = measure_name(course),
-       .identity = fmt::format(
-           "{} {} {} {} {} {} {} {} {}", course.identity, describe(start.network), start.first_gain,
-           options.batch_norm, describe(settings), describe(course.recipe.augment),
-           describe(subjects.train), describe(subjects.validation), subjects.non_faces.size()),
-       .random = course.random.fork(102),
+  training.curves.push_back(run_phase(
+      {.name = training.name + ", fine-tuning",
+       .measure = measure_name(training),
+       .identity =
+           fmt::format("{} {} {} {} {} {} {} {} {}", training.identity, describe(start.network),
+                       start.first_gain, options.batch_norm, describe(settings),
+                       describe(training.recipe.augment), describe(subjects.train),
+                       describe(subjects.validation), subjects.non_faces.size()),
+       .random = training.random.fork(102),
        .schedule = settings.schedule,
        .subjects = favouring_unusual(subjects.train, settings.favour_unusual),
        .parameters = student.parameters(),
@@ -179,12 +182,12 @@ NetworkSpec fine_tune(const Course& course, StartingNet start, const Scoring& sc
              if (epoch == 0 || non_face_share == 0 || !scoring.model_with) return;
              const int examples =
                  std::max<int>(settings.schedule.epoch_size, subjects.train.size());
-             const NetworkSpec int8 = quantize_network(result(), course.task.side(), sample);
+             const NetworkSpec int8 = quantize_network(result(), training.task.side(), sample);
              non_faces.mine(scoring.model_with(int8), examples / kExamplesPerMinedPicture, random);
            },
        .learn =
            [&](std::span<const Subject* const> chosen, Random step, Optimiser& optimiser) {
-             studio.shoot(chosen, step.fork(0), batch, &non_faces, non_face_share);
+             maker.make(chosen, step.fork(0), batch, &non_faces, non_face_share);
              return student.learn(batch, step.fork(1), optimiser);
            },
        .validate =
@@ -193,7 +196,7 @@ NetworkSpec fine_tune(const Course& course, StartingNet start, const Scoring& sc
              for (Batch& some : validation) student.judge(some, nullptr, tally);
              return tally.sum / std::max(tally.count, 1.0F);
            }},
-      course.options));
+      training.options));
   return result();
 }
 

@@ -74,7 +74,8 @@ Curve run_phase(const Phase& phase, const FitOptions& options) {
   for (Parameter* parameter : phase.parameters) optimiser->prepare(*parameter);
   Checkpoint state{{phase.name, phase.measure}};
   Curve& curve = state.curve;
-  keep_as_best(phase, phase.validate(), state);
+  curve.start = phase.validate();
+  keep_as_best(phase, curve.start, state);
   const auto file =
       options.checkpoints / fmt::format("{:016x}.checkpoint", stable_hash(phase.identity));
   if (std::filesystem::exists(file)) load_checkpoint(file, state, phase.parameters);

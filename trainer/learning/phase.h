@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "trainer/fit.h"
+#include "trainer/corpus/corpus.h"
+#include "trainer/learning/curve.h"
 #include "trainer/maths/random.h"
 #include "trainer/nets/optimiser.h"
 

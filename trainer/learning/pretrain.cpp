@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "trainer/learning/course.h"
 #include "trainer/learning/phase.h"
+#include "trainer/learning/training.h"
 #include "trainer/nets/net.h"
 #include "trainer/nets/rbm.h"
 
@@ -69,11 +69,11 @@ bool is_gaussian(const NetRecipe& recipe, const NetworkSpec& below) {
   return below.layers.empty() || recipe.activation == Activation::kRectified;
 }
 
-LayerSpec train_rbm(const Course& course, const NetworkSpec& below, const LayerShape& shape,
+LayerSpec train_rbm(const Training& training, const NetworkSpec& below, const LayerShape& shape,
                     const Schedule& schedule, Random random) {
-  const Pretraining& settings = course.recipe.pretrain;
-  const Activation hidden = course.recipe.activation;
-  const bool gaussian = is_gaussian(course.recipe, below);
+  const Pretraining& settings = training.recipe.pretrain;
+  const Activation hidden = training.recipe.activation;
+  const bool gaussian = is_gaussian(training.recipe, below);
   std::unique_ptr<Rbm> rbm;
   if (gaussian) {
     rbm = std::make_unique<GaussianRbm>(shape, hidden, settings.corruption, random.fork(0),
@@ -83,13 +83,13 @@ LayerSpec train_rbm(const Course& course, const NetworkSpec& below, const LayerS
                                       fastest_precision());
   }
   const bool sampled = settings.sampled && !gaussian;
-  Feed feed(below, course.task.side(), shape, sampled);
+  Feed feed(below, training.task.side(), shape, sampled);
 
-  Studio plain(course.task, as_in_use(course.recipe.augment), course.subjects);
+  BatchMaker plain(training.task, as_in_use(training.recipe.augment), training.subjects);
   std::vector<Matrix> validation;
   Random draws = random.fork(1);
-  for (Batch& batch :
-       shoot_all(plain, course.subjects.validation, 1, kMostValidationExamples, random.fork(2))) {
+  for (Batch& batch : batches_of(plain, training.subjects.validation, 1, kMostValidationExamples,
+                                 random.fork(2))) {
     validation.push_back(feed(batch.inputs, draws));
   }
   if (gaussian && !below.layers.empty()) {  // The corruption is meant for inputs of size 1.
@@ -97,23 +97,23 @@ LayerSpec train_rbm(const Course& course, const NetworkSpec& below, const LayerS
     for (Matrix& visible : validation) visible *= feed.scale;
   }
 
-  Studio studio(course.task, course.recipe.augment, course.subjects);
+  BatchMaker maker(training.task, training.recipe.augment, training.subjects);
   Batch batch;
-  course.curves.push_back(run_phase(
-      {.name = fmt::format("{}, RBM {}", course.name, below.layers.size() + 1),
+  training.curves.push_back(run_phase(
+      {.name = fmt::format("{}, RBM {}", training.name, below.layers.size() + 1),
        .measure = gaussian ? "score-matching cost" : "reconstruction error",
        .identity = fmt::format(
-           "{} {} {}x{} {} {} {} {} {} {} {} {}", course.identity, describe(below), shape.outputs,
+           "{} {} {}x{} {} {} {} {} {} {} {} {}", training.identity, describe(below), shape.outputs,
            shape.kernel, static_cast<int>(hidden), settings.corruption, settings.gibbs_steps,
-           sampled, describe(schedule), describe(course.recipe.augment),
-           describe(course.subjects.pretrain), describe(course.subjects.validation)),
+           sampled, describe(schedule), describe(training.recipe.augment),
+           describe(training.subjects.pretrain), describe(training.subjects.validation)),
        .random = random.fork(3),
        .schedule = schedule,
-       .subjects = course.subjects.pretrain,
+       .subjects = training.subjects.pretrain,
        .parameters = rbm->parameters(),
        .learn =
            [&](std::span<const Subject* const> subjects, Random step, Optimiser& optimiser) {
-             studio.shoot(subjects, step.fork(0), batch);
+             maker.make(subjects, step.fork(0), batch);
              return rbm->learn(feed(batch.inputs, step), step, &optimiser);
            },
        .validate =
@@ -123,7 +123,7 @@ LayerSpec train_rbm(const Course& course, const NetworkSpec& below, const LayerS
              for (const Matrix& visible : validation) sum += rbm->learn(visible, noise, nullptr);
              return sum / validation.size();
            }},
-      course.options));
+      training.options));
 
   LayerSpec layer = rbm->layer();
   if (hidden == Activation::kRectified) {
@@ -137,20 +137,20 @@ LayerSpec train_rbm(const Course& course, const NetworkSpec& below, const LayerS
 
 }  // namespace
 
-StartingNet pretrain(const Course& course, const std::vector<LayerShape>& shapes) {
-  const Pretraining& settings = course.recipe.pretrain;
-  const Activation hidden = course.recipe.activation;
+StartingNet pretrain(const Training& training, const std::vector<LayerShape>& shapes) {
+  const Pretraining& settings = training.recipe.pretrain;
+  const Activation hidden = training.recipe.activation;
   StartingNet start;
   NetworkSpec& network = start.network;
   for (const LayerShape& shape : std::span(shapes).first(shapes.size() - 1)) {
-    const Random random = course.random.fork(network.layers.size() + 1);
+    const Random random = training.random.fork(network.layers.size() + 1);
     const Schedule& schedule =
-        is_gaussian(course.recipe, network) ? settings.gaussian : settings.binary;
+        is_gaussian(training.recipe, network) ? settings.gaussian : settings.binary;
     network.layers.push_back(schedule.epochs > 0
-                                 ? train_rbm(course, network, shape, schedule, random)
+                                 ? train_rbm(training, network, shape, schedule, random)
                                  : random_layer(shape, hidden, random_deviation(shape), random));
   }
-  network.layers.push_back(random_layer(shapes.back(), Activation::kLinear, 0, course.random));
+  network.layers.push_back(random_layer(shapes.back(), Activation::kLinear, 0, training.random));
   if (hidden == Activation::kLogistic) {
     start.first_gain = 1 / (settings.corruption * settings.corruption);
   }

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cstdio>
 
-#include "trainer/fit.h"
+#include "trainer/learning/curve.h"
 
 namespace freckle::train {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "freckle/model.h"
-#include "trainer/corpus.h"
+#include "trainer/corpus/corpus.h"
 
 namespace freckle::train {
 

@@ -25,16 +25,16 @@ class StageTask final : public Task {
     return layout_.output_count() + (settings_.ibug_weight > 0 ? 2 * kLandmarkCount : 0);
   }
 
-  void show_face(const Subject& subject, Camera& camera, Random& random, std::span<float> input,
-                 std::span<float> target) const override {
-    const bool mirrored = random.chance(layout_.mirror_twin ? 0.5F : camera.settings().mirror);
+  void show_face(const Subject& subject, Augmenter& augmenter, Random& random,
+                 std::span<float> input, std::span<float> target) const override {
+    const bool mirrored = random.chance(layout_.mirror_twin ? 0.5F : augmenter.settings().mirror);
     const Placement whole = subject.first_square.scaled(layout_.width);
     View view(!is_first_ ? layout_.part_crop(subject.square, subject.shape, mirrored)
               : mirrored ? whole.mirrored()
                          : whole,
-              camera.settings(), random);
-    view.warp(subject, camera.settings().warp, random);
-    shoot(*subject.face->image, view, camera, random, input);
+              augmenter.settings(), random);
+    view.warp(subject, augmenter.settings().warp, random);
+    shoot(*subject.face->image, view, augmenter, random, input);
 
     std::array<Point, kKeypointCount + kLandmarkCount> labels;
     std::size_t count = 0;
@@ -58,10 +58,10 @@ class StageTask final : public Task {
     if (layout_.has_score && settings_.non_faces > 0) target[layout_.score_index()] = 1;
   }
 
-  void show_non_face(const NonFace& non_face, Camera& camera, Random& random,
+  void show_non_face(const NonFace& non_face, Augmenter& augmenter, Random& random,
                      std::span<float> input, std::span<float> target) const override {
-    const View view(non_face.square.scaled(layout_.width), as_in_use(camera.settings()), random);
-    shoot(*non_face.image, view, camera, random, input);
+    const View view(non_face.square.scaled(layout_.width), as_in_use(augmenter.settings()), random);
+    shoot(*non_face.image, view, augmenter, random, input);
     target[layout_.score_index()] = 0;
   }
 
@@ -99,10 +99,10 @@ class StageTask final : public Task {
   }
 
  private:
-  void shoot(const GreyImage& image, const View& view, Camera& camera, Random& random,
+  void shoot(const GreyImage& image, const View& view, Augmenter& augmenter, Random& random,
              std::span<float> input) const {
-    const std::span<float> luma = camera.shoot(image, view, layout_.side, random);
-    camera.sampler.normalise(luma);
+    const std::span<float> luma = augmenter.shoot(image, view, layout_.side, random);
+    augmenter.sampler.normalise(luma);
     std::copy(luma.begin(), luma.end(), input.begin());
   }
 

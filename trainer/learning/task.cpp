@@ -13,11 +13,11 @@ float cross_entropy(float logit, float target, float weight, float& gradient) {
   return weight * (std::max(logit, 0.0F) - target * logit + std::log1p(std::exp(-std::abs(logit))));
 }
 
-Studio::Studio(const Task& task, const Augmentation& settings, const Subjects& subjects)
-    : task_(&task), cameras_(omp_get_max_threads(), Camera(settings, subjects)) {}
+BatchMaker::BatchMaker(const Task& task, const Augmentation& settings, const Subjects& subjects)
+    : task_(&task), augmenters_(omp_get_max_threads(), Augmenter(settings, subjects)) {}
 
-void Studio::shoot(std::span<const Subject* const> subjects, Random random, Batch& batch,
-                   const NonFaces* non_faces, float non_face_share) {
+void BatchMaker::make(std::span<const Subject* const> subjects, Random random, Batch& batch,
+                      const NonFaces* non_faces, float non_face_share) {
   const auto count = static_cast<Eigen::Index>(subjects.size());
   batch.inputs.resize(count, task_->side() * task_->side());
   batch.targets.setConstant(count, task_->output_count(), kUnlabelled.x);
@@ -25,21 +25,21 @@ void Studio::shoot(std::span<const Subject* const> subjects, Random random, Batc
   constexpr Eigen::Index kPassesOverAnInput = 32;
   parallel_for(count, kPassesOverAnInput * batch.inputs.cols(), [&](Eigen::Index i) {
     Random own = random.fork(i);
-    Camera& camera = cameras_[omp_get_thread_num()];
+    Augmenter& augmenter = augmenters_[omp_get_thread_num()];
     const std::span<float> input = span_of(batch.inputs.row(i));
     const std::span<float> target = span_of(batch.targets.row(i));
     batch.sets[i] = subjects[i]->set;
     if (own.chance(non_face_share)) {
-      task_->show_non_face(non_faces->draw(own), camera, own, input, target);
+      task_->show_non_face(non_faces->draw(own), augmenter, own, input, target);
     } else {
-      task_->show_face(*subjects[i], camera, own, input, target);
+      task_->show_face(*subjects[i], augmenter, own, input, target);
     }
   });
 }
 
-std::vector<Batch> shoot_all(Studio& studio, const std::vector<Subject>& subjects, int repeats,
-                             int most, Random random, const NonFaces* non_faces,
-                             float non_face_share) {
+std::vector<Batch> batches_of(BatchMaker& maker, const std::vector<Subject>& subjects, int repeats,
+                              int most, Random random, const NonFaces* non_faces,
+                              float non_face_share) {
   constexpr std::size_t kBatch = 100;
   const std::size_t count = std::min<std::size_t>(most, repeats * subjects.size());
   std::vector<Batch> batches;
@@ -48,7 +48,7 @@ std::vector<Batch> shoot_all(Studio& studio, const std::vector<Subject>& subject
     for (std::size_t i = first; i < std::min(first + kBatch, count); ++i) {
       chosen.push_back(&subjects[i * subjects.size() / count]);
     }
-    studio.shoot(chosen, random.fork(first), batches.emplace_back(), non_faces, non_face_share);
+    maker.make(chosen, random.fork(first), batches.emplace_back(), non_faces, non_face_share);
   }
   return batches;
 }

@@ -20,9 +20,9 @@ class Task {
   [[nodiscard]] virtual int point_outputs() const = 0;  // The leading ones that are keypoints.
 
   // Targets are ordered as the outputs are, and start as NaN, which means unknown.
-  virtual void show_face(const Subject& subject, Camera& camera, Random& random,
+  virtual void show_face(const Subject& subject, Augmenter& augmenter, Random& random,
                          std::span<float> input, std::span<float> target) const = 0;
-  virtual void show_non_face(const NonFace& non_face, Camera& camera, Random& random,
+  virtual void show_non_face(const NonFace& non_face, Augmenter& augmenter, Random& random,
                              std::span<float> input, std::span<float> target) const = 0;
 
   struct Cost {
@@ -49,23 +49,23 @@ struct Batch {
 };
 
 // Makes batches on all threads.
-class Studio {
+class BatchMaker {
  public:
-  Studio(const Task& task, const Augmentation& settings, const Subjects& subjects);
+  BatchMaker(const Task& task, const Augmentation& settings, const Subjects& subjects);
 
   // `non_face_share` of the examples show one of `non_faces` instead of their subject.
-  void shoot(std::span<const Subject* const> subjects, Random random, Batch& batch,
-             const NonFaces* non_faces = nullptr, float non_face_share = 0);
+  void make(std::span<const Subject* const> subjects, Random random, Batch& batch,
+            const NonFaces* non_faces = nullptr, float non_face_share = 0);
 
  private:
   const Task* task_;
-  std::vector<Camera> cameras_;
+  std::vector<Augmenter> augmenters_;
 };
 
 // A few batches that show all of `subjects`, up to `most`, spread evenly.
-std::vector<Batch> shoot_all(Studio& studio, const std::vector<Subject>& subjects, int repeats,
-                             int most, Random random, const NonFaces* non_faces = nullptr,
-                             float non_face_share = 0);
+std::vector<Batch> batches_of(BatchMaker& maker, const std::vector<Subject>& subjects, int repeats,
+                              int most, Random random, const NonFaces* non_faces = nullptr,
+                              float non_face_share = 0);
 
 // The distortions that remain when a net is judged: only those that its crops have in use.
 Augmentation as_in_use(const Augmentation& training);

@@ -7,7 +7,7 @@
 
 #include "trainer/maths/matrix.h"
 #include "trainer/maths/products.h"
-#include "trainer/recipe.h"
+#include "trainer/recipe/recipe.h"
 
 namespace freckle::train {
 

@@ -1,10 +1,10 @@
 // From a cell of Table 2 to what `fit` takes. The settings are those of models/paper-small.toml.
 #pragma once
 
-#include "trainer/corpus.h"
+#include "trainer/corpus/corpus.h"
 #include "trainer/paper/cells.h"
 #include "trainer/paper/kaggle_split.h"
-#include "trainer/recipe.h"
+#include "trainer/recipe/recipe.h"
 
 namespace freckle::train {
 

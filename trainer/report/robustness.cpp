@@ -44,8 +44,8 @@ Series sweep(const Model& model, const FaceSet& faces, const Disturbance& distur
     Tally errors;
     for (const LabelledFace& face : faces) {
       if (!has_error_unit(face.keypoints)) continue;
-      const Placement square = disturbance.apply(
-          fit_square(model.spec().mean_shape, face.keypoints), static_cast<float>(amount));
+      const Placement square =
+          disturbance.apply(model.spec().square_of(face.keypoints), static_cast<float>(amount));
       errors.add(
           error_percent(face.keypoints, predictor.predict(face.image->view(), square).keypoints));
     }

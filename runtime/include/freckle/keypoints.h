@@ -64,9 +64,14 @@ inline float outer_eye_distance(const Shape& shape) {
   return length(shape[kLeftEyeOuterCorner] - shape[kRightEyeOuterCorner]);
 }
 
-// The face's square: the least-squares similarity that takes `mean` to `shape`. Keypoints that are
-// NaN are left out; at least two must remain.
-Placement fit_square(const MeanShape& mean, const Shape& shape);
+// How wide a fitted square is. Least squares shrinks it to half on a profile, whose keypoints are
+// unlike the mean; matching their spread keeps most of the head in view.
+enum class SquareSize { kLeastSquares, kSpread };
+
+// The face's square: the similarity that best takes `mean` to `shape`. Keypoints that are NaN are
+// left out; at least two must remain.
+Placement fit_square(const MeanShape& mean, const Shape& shape,
+                     SquareSize size = SquareSize::kLeastSquares);
 
 // Whether two squares frame one face.
 bool same_face(const Placement& a, const Placement& b);

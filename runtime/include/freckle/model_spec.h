@@ -159,7 +159,11 @@ struct ModelSpec {
   std::vector<StageSpec> stages;
   std::optional<FinderSpec> finder;
   Thresholds thresholds;
+  SquareSize square_size = SquareSize::kLeastSquares;
 
+  [[nodiscard]] Placement square_of(const Shape& shape) const {
+    return fit_square(mean_shape, shape, square_size);
+  }
   [[nodiscard]] bool has_score() const { return stages.front().layout.has_score; }
   [[nodiscard]] std::int64_t multiply_adds_per_face() const;
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "trainer/data/face_set.h"
-#include "trainer/recipe.h"
+#include "trainer/recipe/recipe.h"
 
 namespace freckle::train {
 

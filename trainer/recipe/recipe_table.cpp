@@ -1,4 +1,4 @@
-#include "trainer/recipe_table.h"
+#include "trainer/recipe/recipe_table.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

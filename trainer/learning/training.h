@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "trainer/fit.h"
+#include "trainer/learning/curve.h"
 #include "trainer/learning/task.h"
 
 namespace freckle::train {
 
-struct Course {
+struct Training {
   std::string name;
   std::string identity;  // What its examples depend on, beyond the recipe and the subjects.
   Random random;
@@ -29,7 +29,7 @@ struct StartingNet {
 
 // Section 3.3: each hidden layer in turn is trained as an RBM on the outputs of those below, or on
 // patches of them if it is a convolution. A layer whose schedule has no epochs stays random.
-StartingNet pretrain(const Course& course, const std::vector<LayerShape>& shapes);
+StartingNet pretrain(const Training& training, const std::vector<LayerShape>& shapes);
 
 struct Scoring {
   bool has_score = false;
@@ -38,7 +38,7 @@ struct Scoring {
 };
 
 // Section 4.5.
-NetworkSpec fine_tune(const Course& course, StartingNet start, const Scoring& scoring);
+NetworkSpec fine_tune(const Training& training, StartingNet start, const Scoring& scoring);
 
 // Text that differs whenever the weights do, for naming checkpoints.
 std::string describe(const NetworkSpec& network);

@@ -1,4 +1,4 @@
-#include "trainer/recipe.h"
+#include "trainer/recipe/recipe.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 
 #include "freckle/error.h"
 #include "trainer/data/text.h"
-#include "trainer/recipe_table.h"
+#include "trainer/recipe/recipe_table.h"
 
 namespace freckle::train {
 namespace {

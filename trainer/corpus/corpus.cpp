@@ -1,4 +1,4 @@
-#include "trainer/corpus.h"
+#include "trainer/corpus/corpus.h"
 
 #include <algorithm>
 
