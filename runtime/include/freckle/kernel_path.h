@@ -6,9 +6,9 @@
 
 namespace freckle {
 
-enum class KernelPath { kPortable, kAvx2, kAvxVnni, kAvx512Vnni, kNeon, kNeonDot };
+enum class KernelPath { kPortable, kAvx2, kAvxVnni, kAvx512Vnni, kNeon, kNeonDot, kWasm, kWasmDot };
 
-// "portable", "avx2", "avx-vnni", "avx512-vnni", "neon" or "neon-dot".
+// "portable", "avx2", "avx-vnni", "avx512-vnni", "neon", "neon-dot", "wasm" or "wasm-dot".
 std::string_view name_of(KernelPath path);
 
 // Those that this CPU runs, slowest first.

@@ -13,10 +13,17 @@
 #endif
 
 namespace freckle {
+
+#if defined(__wasm__)
+// WebAssembly cannot ask what the browser runs, so the linker chooses: unless it is told to take
+// this path, its address is null.
+[[gnu::weak]] extern const Kernels kWasmDotKernels;
+#endif
+
 namespace {
 
-constexpr std::array<std::string_view, 6> kNames = {"portable",    "avx2", "avx-vnni",
-                                                    "avx512-vnni", "neon", "neon-dot"};
+constexpr std::array<std::string_view, 8> kNames = {
+    "portable", "avx2", "avx-vnni", "avx512-vnni", "neon", "neon-dot", "wasm", "wasm-dot"};
 
 #if defined(__x86_64__)
 // Clang 14's __builtin_cpu_supports does not know it.
@@ -47,6 +54,9 @@ const Kernels* find_kernels(KernelPath path) {
 #endif
 #elif defined(__arm__) && defined(__linux__)
   if (path == KernelPath::kNeon && (getauxval(AT_HWCAP) & HWCAP_ARM_NEON)) return &kNeonKernels;
+#elif defined(__wasm__)
+  if (path == KernelPath::kWasm) return &kWasmKernels;
+  if (path == KernelPath::kWasmDot) return &kWasmDotKernels;
 #endif
   return path == KernelPath::kPortable ? &kPortableKernels : nullptr;
 }

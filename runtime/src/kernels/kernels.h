@@ -100,5 +100,7 @@ extern const Kernels kAvxVnniKernels;
 extern const Kernels kAvx512VnniKernels;
 extern const Kernels kNeonKernels;
 extern const Kernels kNeonDotKernels;
+extern const Kernels kWasmKernels;
+extern const Kernels kWasmDotKernels;
 
 }  // namespace freckle
