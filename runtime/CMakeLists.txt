@@ -4,6 +4,7 @@ find_package(nlohmann_json 3.9 REQUIRED)
 set(FRECKLE_MODEL ${PROJECT_SOURCE_DIR}/models/default.frk CACHE FILEPATH "The model to build in, or empty for none")
 
 add_library(freckle STATIC
+  src/alignment.cpp
   src/cascade.cpp
   src/estimate.cpp
   src/float_layer.cpp

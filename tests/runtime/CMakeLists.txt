@@ -1,2 +1,3 @@
-freckle_test(runtime_test LABEL runtime SOURCES model_test.cpp network_test.cpp sampler_test.cpp
+freckle_test(runtime_test LABEL runtime
+             SOURCES alignment_test.cpp model_test.cpp network_test.cpp sampler_test.cpp
              LIBRARIES freckle_internal)

@@ -1,6 +1,7 @@
 // The whole C++ interface. For C, see c_api.h.
 #pragma once
 
+#include "freckle/alignment.h"
 #include "freckle/error.h"
 #include "freckle/face.h"
 #include "freckle/head_pose.h"
