@@ -194,7 +194,8 @@ ModelSpec parse_model(std::span<const std::byte> bytes) try {
 ModelSpec read_model(const std::filesystem::path& file) try {
   return parse_model(read_model_bytes(file));
 } catch (const Error& error) {
-  throw Error(file.string() + ": " + error.what());
+  const std::u8string name = file.u8string();  // On Windows, string() refuses most scripts.
+  throw Error(std::string(name.begin(), name.end()) + ": " + error.what());
 }
 
 }  // namespace freckle

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <cstddef>
 #include <thread>
 
 #include "freckle/freckle.h"
@@ -13,17 +14,18 @@
 namespace freckle::testing {
 namespace {
 
+using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::NanSensitiveFloatEq;
+using ::testing::Pointwise;
 
 class CApi : public ::testing::Test {
  protected:
   // Frees the model at once: the tracker must not need it.
   FreckleStatus create(const ModelSpec& spec) {
     const std::vector<std::byte> bytes = serialize_model(spec);
-    const auto file =
-        folder.write("model.frk", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     FreckleModel* model = nullptr;
-    EXPECT_EQ(freckle_model_load(file.c_str(), &model), FRECKLE_OK);
+    EXPECT_EQ(freckle_model_parse(bytes.data(), bytes.size(), &model), FRECKLE_OK);
     freckle_tracker_free(tracker);
     const FreckleStatus status = freckle_tracker_create(model, &options, &tracker);
     freckle_model_free(model);
@@ -36,7 +38,6 @@ class CApi : public ::testing::Test {
 
   void TearDown() override { freckle_tracker_free(tracker); }
 
-  ScratchFolder folder;
   std::vector<std::uint8_t> pixels = random_bytes(300 * 48, 1);
   FreckleImage frame{pixels.data(), 64, 48, 300, FRECKLE_GREY};
   FreckleOptions options{.max_faces = 2, .smooth = 0, .min_face_size = 0.6F, .field_of_view = 45};
@@ -55,6 +56,28 @@ void expect_same(const FreckleFace& actual, const Face& face) {
   const HeadPose pose = face.pose.value();
   EXPECT_EQ((std::array{actual.yaw, actual.pitch, actual.roll, actual.x, actual.y, actual.z}),
             (std::array{pose.yaw, pose.pitch, pose.roll, pose.x, pose.y, pose.z}));
+}
+
+Point point_of(const float (&xy)[2]) { return {xy[0], xy[1]}; }
+
+void expect_same(const FreckleFaceDetails* actual, const Face& face) {
+  ASSERT_NE(actual, nullptr);
+  expect_same(actual->face, face);
+  EXPECT_THAT(actual->box, ElementsAre(face.box.x, face.box.y, face.box.width, face.box.height));
+  for (int i = 0; i < kLandmarkCount; ++i) {
+    EXPECT_EQ(point_of(actual->landmarks[i]), face.landmarks.value()[i]);
+  }
+  EXPECT_EQ(point_of(actual->left_pupil), face.pupils.value().left);
+  EXPECT_EQ(point_of(actual->right_pupil), face.pupils.value().right);
+  EXPECT_EQ(actual->gaze_yaw, face.gaze.value().yaw);
+  EXPECT_EQ(actual->gaze_pitch, face.gaze.value().pitch);
+  EXPECT_THAT(actual->expression, Pointwise(NanSensitiveFloatEq(), face.expression.value()));
+}
+
+TEST_F(CApi, KeepsTheLayoutsThatCompiledProgramsRelyOn) {
+  EXPECT_EQ(sizeof(FreckleFace), 212U);
+  EXPECT_EQ(offsetof(FreckleFace, yaw), 188U);
+  EXPECT_EQ(sizeof(FreckleOptions), 16U);
 }
 
 TEST_F(CApi, GivesTheSameFacesAsTheCppInterfaceInEveryFormat) {
@@ -76,21 +99,61 @@ TEST_F(CApi, GivesTheSameFacesAsTheCppInterfaceInEveryFormat) {
       ASSERT_EQ(track(time), FRECKLE_OK);
       ASSERT_GT(count, 0U);
       ASSERT_EQ(count, expected.size());
-      for (std::size_t i = 0; i < count; ++i) expect_same(faces[i], expected[i]);
+      for (std::size_t i = 0; i < count; ++i) {
+        expect_same(faces[i], expected[i]);
+        expect_same(freckle_tracker_details(tracker, i), expected[i]);
+      }
+      EXPECT_EQ(freckle_tracker_details(tracker, count), nullptr);
     }
   }
+}
+
+TEST_F(CApi, FindsTheSameFacesInAStillAsTheCppInterfaceWithAModelFromAFile) {
+  const ScratchFolder folder;
+  const std::vector<std::byte> bytes = serialize_model(eager_model());
+  const auto file =
+      folder.write("modèle.frk", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  FreckleModel* model = nullptr;
+  ASSERT_EQ(freckle_model_load(file.c_str(), &model), FRECKLE_OK);
+  EXPECT_EQ(freckle_model_name(model), eager_model().name);
+  EXPECT_EQ(freckle_model_credits(model), eager_model().credits);
+  EXPECT_EQ(freckle_model_kernel_path(model), name_of(default_kernel_path()));
+
+  FrecklePredictorOptions settings = freckle_default_predictor_options();
+  settings.min_face_width = 30;
+  settings.field_of_view = 45;
+  FrecklePredictor* predictor = nullptr;
+  ASSERT_EQ(freckle_predictor_create(model, &settings, &predictor), FRECKLE_OK);
+  freckle_model_free(model);
+
+  const auto expected = Predictor(Model(eager_model()), {.min_face_width = 30, .field_of_view = 45})
+                            .find({pixels.data(), 64, 48, 300});
+  ASSERT_EQ(freckle_find(predictor, &frame, &faces, &count), FRECKLE_OK);
+  ASSERT_GT(count, 0U);
+  ASSERT_EQ(count, expected.size());
+  for (std::size_t i = 0; i < count; ++i) {
+    expect_same(faces[i], expected[i]);
+    expect_same(freckle_predictor_details(predictor, i), expected[i]);
+  }
+  freckle_predictor_free(predictor);
 }
 
 TEST_F(CApi, WhatTheModelCannotGiveIsNan) {
   ModelSpec spec = eager_model();
   StageLayout layout = spec.stages[0].layout;
   layout.has_errors = layout.has_score = false;
+  layout.points = layout.values = {};
   spec.stages = {random_stage(layout)};
   ASSERT_EQ(create(spec), FRECKLE_OK);
   ASSERT_EQ(track(), FRECKLE_OK);
   ASSERT_GT(count, 0U);
   EXPECT_TRUE(std::isnan(faces[0].score));
-  EXPECT_TRUE(std::isnan(faces[0].expected_error[0]));
+  const FreckleFaceDetails& details = *freckle_tracker_details(tracker, 0);
+  for (const float value : {faces[0].expected_error[0], details.landmarks[67][1],
+                            details.left_pupil[0], details.gaze_pitch, details.expression[0]}) {
+    EXPECT_TRUE(std::isnan(value));
+  }
+  EXPECT_GT(details.box[2], 0);
 }
 
 TEST_F(CApi, ABadFrameGivesNoFacesAndTheTrackerGoesOn) {
@@ -100,6 +163,7 @@ TEST_F(CApi, ABadFrameGivesNoFacesAndTheTrackerGoesOn) {
   EXPECT_EQ(track(), FRECKLE_BAD_ARGUMENT);
   EXPECT_THAT(freckle_last_error(), HasSubstr("pixel format 7"));
   EXPECT_EQ(count, 0U);
+  EXPECT_EQ(freckle_tracker_details(tracker, 0), nullptr);
   frame.format = FRECKLE_GREY;
   frame.stride = 10;
   EXPECT_EQ(track(), FRECKLE_BAD_ARGUMENT);
@@ -129,6 +193,10 @@ TEST_F(CApi, RefusesNullPointers) {
   for (const FreckleStatus status :
        {freckle_model_load(nullptr, &model), freckle_model_load("a.frk", nullptr),
         freckle_tracker_create(nullptr, nullptr, nullptr), freckle_tracker_reset(nullptr),
+        freckle_model_parse(nullptr, 8, &model), freckle_model_built_in(nullptr),
+        freckle_tracker_recentre(nullptr), freckle_tracker_set_min_score(nullptr, 0),
+        freckle_predictor_create(nullptr, nullptr, nullptr),
+        freckle_find(nullptr, &frame, &faces, &count),
         freckle_track(nullptr, &frame, 0, &faces, &count),
         freckle_track(tracker, nullptr, 0, &faces, &count),
         freckle_track(tracker, &frame, 0, nullptr, &count),
@@ -143,7 +211,11 @@ TEST_F(CApi, EachThreadHasItsOwnLastError) {
   EXPECT_STREQ(freckle_last_error(), "tracker is null");
 }
 
-TEST_F(CApi, NamesTheKeypoints) {
+TEST_F(CApi, NamesTheKeypointsAndBlendshapes) {
+  EXPECT_STREQ(freckle_blendshape_name(kJawOpen), "jawOpen");
+  EXPECT_EQ(freckle_blendshape_name(FRECKLE_BLENDSHAPE_COUNT), nullptr);
+  EXPECT_EQ(freckle_blendshape_index("jawOpen"), kJawOpen);
+  EXPECT_EQ(freckle_blendshape_index("jaw"), -1);
   EXPECT_STREQ(freckle_keypoint_name(10), "nose_tip");
   EXPECT_EQ(freckle_keypoint_name(-1), nullptr);
   EXPECT_EQ(freckle_keypoint_name(FRECKLE_KEYPOINT_COUNT), nullptr);
