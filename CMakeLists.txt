@@ -43,7 +43,7 @@ unset(CMAKE_POSITION_INDEPENDENT_CODE)
 
 if(FRECKLE_APP OR FRECKLE_TRAINER)
   add_subdirectory(adapters)
-  add_subdirectory(cameras)
+  add_subdirectory(io)
 endif()
 
 if(FRECKLE_APP)

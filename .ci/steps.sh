@@ -51,7 +51,7 @@ build_preset() {
 
 # clip FFMPEG_FORMAT: two seconds of the demo portrait, drifting, in 640x480 grey.
 clip() {
-  ffmpeg -v error -nostdin -framerate 30 -loop 1 -i cameras/demo/eileen_collins.jpg -frames:v 60 \
+  ffmpeg -v error -nostdin -framerate 30 -loop 1 -i io/demo/eileen_collins.jpg -frames:v 60 \
     -vf 'scale=800:800,crop=640:480:2*n:n/2' -pix_fmt gray -f "$1" -
 }
 

@@ -21,7 +21,7 @@ add_library(freckle_commands STATIC
   support/output_file.cpp support/network.cpp support/signals.cpp support/text.cpp)
 target_include_directories(freckle_commands PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(freckle_commands
-  PUBLIC freckle_cameras freckle_image_file
+  PUBLIC freckle_sources freckle_image_file
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json JPEG::JPEG PkgConfig::LIBEVENT PkgConfig::LIBLO
           Threads::Threads)
 

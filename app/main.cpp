@@ -37,7 +37,7 @@ void add_field_of_view(CLI::App& command, float& degrees) {
 }
 
 void add_tracking_options(CLI::App& command, TrackingSettings& settings) {
-  cameras::SourceOptions& source = settings.source_options;
+  io::SourceOptions& source = settings.source_options;
   source.stop = &stop_flag();
   source.on_notice = say;
   command.add_option("SOURCE", settings.source,

@@ -21,7 +21,7 @@ freckle_benchmark(kernel_bench SOURCES peak.cpp peer_eigen.cpp peer_onednn.cpp
 
 set(dlib_adapter ${PROJECT_SOURCE_DIR}/adapters/dlib.cpp)
 freckle_benchmark(tracker_bench SOURCES ${dlib_adapter}
-                  LIBRARIES freckle_c freckle_cameras freckle_opencv_image opencv_imgproc dlib::dlib
+                  LIBRARIES freckle_c freckle_sources freckle_opencv_image opencv_imgproc dlib::dlib
                             benchmark::benchmark)
 target_compile_definitions(tracker_bench PRIVATE FRECKLE_MODEL="${FRECKLE_MODEL}")
 

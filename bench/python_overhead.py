@@ -17,7 +17,7 @@ from time import perf_counter_ns
 import freckle
 import numpy as np
 
-PORTRAIT = str(Path(__file__).parents[1] / "cameras/demo/eileen_collins.jpg")
+PORTRAIT = str(Path(__file__).parents[1] / "io/demo/eileen_collins.jpg")
 FRAMES = 5000
 
 

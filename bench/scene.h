@@ -5,7 +5,7 @@
 #include <numbers>
 #include <vector>
 
-#include "cameras/portrait.h"
+#include "io/demo/portrait.h"
 
 namespace freckle::bench {
 
@@ -20,7 +20,7 @@ struct Scene {
   PixelFormat format = PixelFormat::kGrey;
 
   // Valid until `portrait` renders again.
-  ImageView render(cameras::Portrait& portrait, int frame) const {
+  ImageView render(io::Portrait& portrait, int frame) const {
     const int rows = faces > 2 ? 2 : 1;
     const int columns = (faces + rows - 1) / rows;
     const Point cell{1.0F * width / columns, 1.0F * height / rows};

@@ -14,10 +14,10 @@
 
 #include "adapters/dlib_landmarks.h"
 #include "bench/scene.h"
-#include "cameras/open.h"
 #include "freckle/c_api.h"
 #include "freckle/predictor.h"
 #include "freckle/tracker.h"
+#include "io/sources/open.h"
 
 namespace freckle::bench {
 namespace {
@@ -30,9 +30,9 @@ constexpr int kTenMinutes = 18000;  // Frames: enough for a p99 to rest on 180 o
 class Reel {
  public:
   explicit Reel(const std::string& video) {
-    const std::unique_ptr<cameras::Source> source = cameras::open_source(video);
+    const std::unique_ptr<io::Source> source = io::open_source(video);
     while (frames_.size() < kMostVideoFrames) {
-      const std::optional<cameras::Frame> frame = source->read();
+      const std::optional<io::Frame> frame = source->read();
       if (!frame) break;
       add(frame->image);
     }
@@ -40,7 +40,7 @@ class Reel {
   }
 
   explicit Reel(const Scene& scene) : is_loop_(true) {
-    cameras::Portrait portrait;
+    io::Portrait portrait;
     for (int frame = 0; frame < Scene::kFrames; ++frame) add(scene.render(portrait, frame));
   }
 
@@ -54,13 +54,13 @@ class Reel {
 
  private:
   void add(const ImageView& image) {
-    adapters::ImageBuffer& copy = frames_.emplace_back();
+    io::ImageBuffer& copy = frames_.emplace_back();
     copy.reshape(image.width, image.height, image.format);
     for (int y = 0; y < image.height; ++y) std::copy_n(image.row(y), copy.stride(), copy.row(y));
   }
 
   bool is_loop_ = false;
-  std::vector<adapters::ImageBuffer> frames_;
+  std::vector<io::ImageBuffer> frames_;
 };
 
 // Handles frame number `turn`, and says how many faces that gave.

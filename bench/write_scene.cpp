@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
     return 2;
   }
   const freckle::bench::Scene scene{std::stoi(argv[1]), std::stoi(argv[2]), std::stoi(argv[3])};
-  freckle::cameras::Portrait portrait;
+  freckle::io::Portrait portrait;
   std::cout << "YUV4MPEG2 W" << scene.width << " H" << scene.height << " F30:1 Cmono\n";
   for (int frame = 0; frame < freckle::bench::Scene::kFrames; ++frame) {
     const freckle::ImageView image = scene.render(portrait, frame);

@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "freckle/error.h"
-#include "trainer/atomic_file.h"
+#include "io/os/atomic_file.h"
 #include "trainer/data/text.h"
 #include "trainer/evaluation/evaluation.h"
 #include "trainer/evaluation/submission.h"
@@ -95,8 +95,8 @@ void run_quantize(const QuantizeArguments& arguments) {
     throw Error(arguments.model.string() + " is int8 already");
   }
   const Recipe recipe = parse_recipe(model.recipe, arguments.model);
-  write_atomically(arguments.out,
-                   serialize_model(quantize(model, recipe, read_corpus(recipe, arguments.data))));
+  io::write_atomically(
+      arguments.out, serialize_model(quantize(model, recipe, read_corpus(recipe, arguments.data))));
   announce({arguments.out});
 }
 
@@ -127,7 +127,7 @@ void run_eval(const EvalArguments& arguments) {
   const Evaluation evaluation = evaluate(options);
   fmt::print("{}", arguments.json ? to_json(evaluation) : to_table(evaluation, !arguments.brief));
   if (!arguments.worst.empty()) {
-    write_atomically(arguments.worst, contact_sheet(worst_outcomes(evaluation, 40), 8));
+    io::write_atomically(arguments.worst, contact_sheet(worst_outcomes(evaluation, 40), 8));
   }
 }
 
@@ -173,7 +173,8 @@ struct RobustnessArguments {
 void run_robustness(const RobustnessArguments& arguments) {
   std::vector<Model> models;
   for (const fs::path& file : arguments.models) models.push_back(Model::load(file));
-  write_atomically(arguments.out, to_svg(robustness_charts(models, read_faces(arguments.faces))));
+  io::write_atomically(arguments.out,
+                       to_svg(robustness_charts(models, read_faces(arguments.faces))));
 }
 
 void add_robustness_command(CLI::App& app) {
@@ -217,7 +218,7 @@ struct SubmitArguments {
 void run_submit(const SubmitArguments& arguments) {
   const auto& [model, test_images, lookup_table, out] = arguments;
   check_not_input(out, {model, test_images, lookup_table});
-  write_atomically(out, kaggle_submission(Model::load(model), test_images, lookup_table));
+  io::write_atomically(out, kaggle_submission(Model::load(model), test_images, lookup_table));
 }
 
 void add_submit_command(CLI::App& app) {

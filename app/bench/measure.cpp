@@ -9,7 +9,7 @@
 #include "app/outputs/json_lines.h"
 #include "app/support/image_copy.h"
 #include "app/support/signals.h"
-#include "cameras/open.h"
+#include "io/sources/open.h"
 
 namespace freckle::app {
 namespace {
@@ -87,7 +87,7 @@ class Bench {
     tracker_.set_profiler(&profiler_);
   }
 
-  Measurements run(cameras::Source& source) {
+  Measurements run(io::Source& source) {
     report_.source = source.info().name;
     track_paced(source);
     if (clip_.empty()) throw Error(report_.source + " gave no frames to time");
@@ -102,7 +102,7 @@ class Bench {
 
  private:
   // A frame counts as tracked when it begins and ends with a face.
-  void track(const cameras::Frame& frame, Timings& timings) {
+  void track(const io::Frame& frame, Timings& timings) {
     const bool had_face = !result_.faces.empty();
     profiler_.start();
     track_frame(tracker_, frame, result_);
@@ -112,13 +112,13 @@ class Bench {
     timings.add_step("JSON line", seconds_for([&] { format_json_line(result_, line_); }));
   }
 
-  void track_paced(cameras::Source& source) {
+  void track_paced(io::Source& source) {
     Timings& timings = report_.paced;
     Pacer pacer;
     for (int count = 0; count < frames_ && !stop_flag(); ++count) {
       const double start = steady_seconds();
       if (!source.info().is_live) pacer.wait_until(count / kPacedRate);
-      const std::optional<cameras::Frame> frame = source.read();
+      const std::optional<io::Frame> frame = source.read();
       if (!frame) break;
       timings.add_step("capture wait", steady_seconds() - start - frame->decode_seconds);
       timings.add_step("decode", frame->decode_seconds);
@@ -132,7 +132,7 @@ class Bench {
     }
   }
 
-  void draw(cameras::Source& source, Timings& timings) {
+  void draw(io::Source& source, Timings& timings) {
     ImageView colour;
     timings.add_step("colour", seconds_for([&] { colour = source.colour(); }));
     result_.colour = [colour] { return colour; };
@@ -155,7 +155,7 @@ class Bench {
 
   [[nodiscard]] std::size_t clip_bytes() const {
     std::size_t bytes = 0;
-    for (const adapters::ImageBuffer& image : clip_) bytes += image.pixels.size();
+    for (const io::ImageBuffer& image : clip_) bytes += image.pixels.size();
     return bytes;
   }
 
@@ -168,7 +168,7 @@ class Bench {
   }
 
   // The clip plays forwards and backwards, so that the face never jumps.
-  [[nodiscard]] cameras::Frame clip_frame(int number) const {
+  [[nodiscard]] io::Frame clip_frame(int number) const {
     const int last = static_cast<int>(clip_.size()) - 1;
     const int place = last - std::abs(number % std::max(1, 2 * last) - last);
     return {clip_[place].view(), number / kPacedRate};
@@ -205,7 +205,7 @@ class Bench {
   StepProfiler profiler_;
   Result result_;
   std::string line_;
-  std::vector<adapters::ImageBuffer> clip_;
+  std::vector<io::ImageBuffer> clip_;
   bool clip_has_face_ = false;
   std::size_t most_clip_bytes_ = 0;
   Measurements report_;
@@ -215,9 +215,9 @@ class Bench {
 
 Measurements measure(const BenchSettings& settings) {
   Bench bench(settings);
-  cameras::SourceOptions options = settings.tracking.source_options;
+  io::SourceOptions options = settings.tracking.source_options;
   options.loop = true;
-  return bench.run(*cameras::open_source(settings.tracking.source, options));
+  return bench.run(*io::open_source(settings.tracking.source, options));
 }
 
 }  // namespace freckle::app

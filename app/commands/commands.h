@@ -7,16 +7,16 @@
 #include <vector>
 
 #include "app/commands/model_choice.h"
-#include "cameras/source.h"
 #include "freckle/predictor.h"
 #include "freckle/tracker.h"
+#include "io/sources/source.h"
 
 namespace freckle::app {
 
 // What `track` and `bench` both need.
 struct TrackingSettings {
   std::string source;
-  cameras::SourceOptions source_options;
+  io::SourceOptions source_options;
   ModelChoice model;
   TrackerOptions tracker;
 };

@@ -1,11 +1,11 @@
 // `freckle predict`: the faces in still images.
-#include "adapters/image_file.h"
 #include "app/commands/commands.h"
 #include "app/outputs/files.h"
 #include "app/support/messages.h"
 #include "app/support/signals.h"
 #include "freckle/error.h"
 #include "freckle/head_pose.h"
+#include "io/images/image_file.h"
 
 namespace freckle::app {
 namespace {
@@ -26,7 +26,7 @@ void check_outputs(const PredictSettings& settings) {
 
 std::optional<GreyImage> read_or_report(const std::string& path) {
   try {
-    return adapters::read_image(path);
+    return io::read_image(path);
   } catch (const Error& error) {
     say(error.what());
   } catch (const std::bad_alloc&) {

@@ -12,7 +12,7 @@
 #include "app/support/clock.h"
 #include "app/support/messages.h"
 #include "app/support/signals.h"
-#include "cameras/open.h"
+#include "io/sources/open.h"
 
 namespace freckle::app {
 namespace {
@@ -50,7 +50,7 @@ class Session {
     Result result{.colour = [&] { return source_->colour(); }};
     for (; !stop_flag() && (settings_.frames == 0 || result.frame < settings_.frames);
          ++result.frame) {
-      const std::optional<cameras::Frame> frame = source_->read();
+      const std::optional<io::Frame> frame = source_->read();
       if (!frame) break;
       if (is_paced) pacer.wait_until(frame->time);
       tracker_.set_smoothing(settings_.tracking.tracker.smooth);
@@ -78,24 +78,24 @@ class Session {
   }
 
   void open_source() {
-    cameras::SourceOptions options = settings_.tracking.source_options;
+    io::SourceOptions options = settings_.tracking.source_options;
     options.loop = is_watched() && settings_.files.empty();
     options.on_idle = [this] {
       for (const auto& output : outputs_) output->idle();
     };
     try {
-      source_ = cameras::open_source(settings_.tracking.source, options);
-    } catch (const cameras::NoCamera&) {
+      source_ = io::open_source(settings_.tracking.source, options);
+    } catch (const io::NoCamera&) {
       if (!is_bare_) throw;  // Whoever asked for data must not get the demo's in its place.
       say("no camera was found, so this is the demo");
-      source_ = cameras::open_demo(options);
+      source_ = io::open_demo(options);
     }
   }
 
   // In the order of writing: whatever is quick and waited for comes before whatever draws. Files
   // are opened last of all, so that a bad address empties none.
   void open_outputs() {
-    const cameras::SourceInfo source = source_->info();
+    const io::SourceInfo source = source_->info();
     for (const auto& address : settings_.opentrack) outputs_.push_back(open_opentrack(address));
     for (const auto& address : settings_.osc) outputs_.push_back(open_osc(address));
     auto preview =
@@ -117,7 +117,7 @@ class Session {
   bool is_bare_ = false;  // The user asked for no output in particular.
   bool has_window_ = false;
   std::vector<std::unique_ptr<Output>> outputs_;
-  std::unique_ptr<cameras::Source> source_;
+  std::unique_ptr<io::Source> source_;
 };
 
 }  // namespace

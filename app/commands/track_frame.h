@@ -3,13 +3,13 @@
 
 #include "app/outputs/output.h"
 #include "app/support/clock.h"
-#include "cameras/source.h"
 #include "freckle/tracker.h"
+#include "io/sources/source.h"
 
 namespace freckle::app {
 
 // Fills in all of `result` but the frame's number and colours.
-inline void track_frame(Tracker& tracker, const cameras::Frame& frame, Result& result) {
+inline void track_frame(Tracker& tracker, const io::Frame& frame, Result& result) {
   const double start = steady_seconds();
   result.faces = tracker.track(frame.image, frame.time);
   const double end = steady_seconds();

@@ -7,7 +7,7 @@
 
 #include "app/outputs/output.h"
 #include "app/outputs/overlay.h"
-#include "cameras/source.h"
+#include "io/sources/source.h"
 
 namespace freckle::app {
 
@@ -18,7 +18,7 @@ void require_desktop(const std::string& what);
 std::string why_no_window();
 
 // Its keys switch `smooth`, which is not owned, and set stop_flag().
-std::unique_ptr<Output> open_window(const cameras::SourceInfo& source, bool& smooth);
+std::unique_ptr<Output> open_window(const io::SourceInfo& source, bool& smooth);
 
 // Every frame with its overlay.
 std::unique_ptr<Output> open_video(const std::string& path, double frame_rate);

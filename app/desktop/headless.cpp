@@ -14,7 +14,7 @@ void require_desktop(const std::string& what) { refuse(what); }
 
 std::string why_no_window() { return "this headless build has no window"; }
 
-std::unique_ptr<Output> open_window(const cameras::SourceInfo& /*source*/, bool& /*smooth*/) {
+std::unique_ptr<Output> open_window(const io::SourceInfo& /*source*/, bool& /*smooth*/) {
   refuse("a window");
 }
 

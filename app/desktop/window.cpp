@@ -9,11 +9,11 @@
 #include <xcb/xcb.h>
 #endif
 
+#include "adapters/owned.h"
 #include "app/desktop/desktop.h"
 #include "app/desktop/paint.h"
 #include "app/support/clock.h"
 #include "app/support/messages.h"
-#include "app/support/owned.h"
 #include "app/support/signals.h"
 #include "freckle/error.h"
 
@@ -33,7 +33,7 @@ std::string unused_snapshot_name() {
 
 class Window : public Output {
  public:
-  Window(cameras::SourceInfo source, bool& smooth) : source_(std::move(source)), smooth_(smooth) {}
+  Window(io::SourceInfo source, bool& smooth) : source_(std::move(source)), smooth_(smooth) {}
   ~Window() override { cv::destroyAllWindows(); }
 
   void write(const Result& result) override {
@@ -102,7 +102,7 @@ class Window : public Output {
     say(news_);
   }
 
-  cameras::SourceInfo source_;
+  io::SourceInfo source_;
   bool& smooth_;
   LatencyGraph latency_;
   cv::Mat frame_;  // With its faces.
@@ -124,7 +124,7 @@ std::string why_no_window() {
   return "";
 }
 
-std::unique_ptr<Output> open_window(const cameras::SourceInfo& source, bool& smooth) {
+std::unique_ptr<Output> open_window(const io::SourceInfo& source, bool& smooth) {
   return std::make_unique<Window>(source, smooth);
 }
 

@@ -7,8 +7,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "adapters/owned.h"
 #include "app/support/network.h"
-#include "app/support/owned.h"
 
 namespace freckle::app {
 namespace {

@@ -6,11 +6,11 @@
 #include <optional>
 #include <thread>
 
-#include "cameras/waiting.h"
+#include "io/os/clock.h"
 
 namespace freckle::app {
 
-using cameras::steady_seconds;
+using io::steady_seconds;
 
 class Pacer {
  public:

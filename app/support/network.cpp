@@ -10,8 +10,8 @@
 #include <cstring>
 #include <utility>
 
+#include "adapters/owned.h"
 #include "app/support/messages.h"
-#include "app/support/owned.h"
 #include "freckle/error.h"
 
 namespace freckle::app {

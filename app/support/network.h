@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "cameras/descriptor.h"
+#include "io/os/descriptor.h"
 
 namespace freckle::app {
 
@@ -42,7 +42,7 @@ class UdpSender {
 
  private:
   SocketAddress target_;
-  cameras::Descriptor socket_;
+  io::Descriptor socket_;
   bool has_warned_ = false;
 };
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "cameras/descriptor.h"
 #include "freckle/error.h"
+#include "io/os/descriptor.h"
 
 namespace freckle::app {
 
@@ -28,7 +28,7 @@ class OutputFile {
   [[noreturn]] void fail(int error) const;
 
   std::string name_;
-  cameras::Descriptor file_;
+  io::Descriptor file_;
 };
 
 inline void print(std::string_view lines) { OutputFile("-").write(lines); }

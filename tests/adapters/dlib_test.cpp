@@ -2,13 +2,13 @@
 
 #include "adapters/dlib_finder.h"
 #include "adapters/dlib_landmarks.h"
-#include "cameras/portrait.h"
 #include "freckle/error.h"
+#include "io/demo/portrait.h"
 
 namespace freckle::adapters {
 namespace {
 
-using cameras::Portrait;
+using io::Portrait;
 
 TEST(DlibFinder, FramesTheFaceAsKaggleDoesAtAnySizeAndInAnyFormat) {
   Portrait portrait;

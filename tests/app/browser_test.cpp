@@ -17,7 +17,7 @@ using ::testing::HasSubstr;
 class Browser : public InShell {
  protected:
   // Leaves the page's markup in out(), and returns a screenshot.
-  cv::Mat visit(const cameras::SourceInfo& source) {
+  cv::Mat visit(const io::SourceInfo& source) {
     std::signal(SIGPIPE, SIG_IGN);  // As the program does.
     WebPreview preview("0", source);
     const std::string command =

@@ -61,8 +61,7 @@ TEST_F(Desktop, WritesAnnotatedVideoAndPictures) {
   EXPECT_EQ(frames_in(folder / "a.mp4"), 5);
   EXPECT_EQ(frames_in(folder / "a.avi"), 5);
   EXPECT_GT(green_right_of_red(cv::imread(folder / "last.png")), 20);
-  ASSERT_EQ(
-      run("freckle predict '" FRECKLE_SOURCE_DIR "/cameras/demo/eileen_collins.jpg' -o b.png"), 0);
+  ASSERT_EQ(run("freckle predict '" FRECKLE_SOURCE_DIR "/io/demo/eileen_collins.jpg' -o b.png"), 0);
   EXPECT_GT(green_right_of_red(cv::imread(folder / "b.png")), 10);
 }
 

@@ -11,7 +11,7 @@ namespace freckle::app {
 inline constexpr std::chrono::milliseconds kPatience{20000};
 
 // Empty if nothing comes in time, or the other end has closed.
-inline std::string receive(const cameras::Descriptor& socket, std::chrono::milliseconds timeout) {
+inline std::string receive(const io::Descriptor& socket, std::chrono::milliseconds timeout) {
   if (!socket.is_ready_within(timeout)) return "";
   std::array<char, 65536> bytes;
   const ssize_t count = recv(socket.number(), bytes.data(), bytes.size(), 0);
@@ -33,7 +33,7 @@ class UdpReceiver {
   std::string next() { return receive(socket_, std::chrono::milliseconds(100)); }
 
  private:
-  cameras::Descriptor socket_{socket(AF_INET, SOCK_DGRAM, 0)};
+  io::Descriptor socket_{socket(AF_INET, SOCK_DGRAM, 0)};
   std::string port_;
 };
 
@@ -67,7 +67,7 @@ class HttpRequest {
   }
 
  private:
-  cameras::Descriptor socket_{socket(AF_INET, SOCK_STREAM, 0)};
+  io::Descriptor socket_{socket(AF_INET, SOCK_STREAM, 0)};
 };
 
 }  // namespace freckle::app

@@ -2,7 +2,7 @@
 #include <iostream>
 
 #include "adapters/dlib_landmarks.h"
-#include "cameras/open.h"
+#include "io/sources/open.h"
 #include "tests/app/program.h"
 
 namespace freckle::app {
@@ -31,7 +31,7 @@ TEST_F(PaperModel, AgreesWithDlibOnAWebcamClip) {
   ASSERT_FALSE(lines.empty());
 
   adapters::DlibLandmarks dlib;
-  const auto source = cameras::open_source(clip);
+  const auto source = io::open_source(clip);
   std::size_t close = 0;
   float sum = 0;
   for (const nlohmann::json& line : lines) {

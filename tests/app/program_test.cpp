@@ -1,9 +1,9 @@
 // The real program, from end to end, in both builds.
 #include <gmock/gmock.h>
 
-#include "cameras/open.h"
-#include "cameras/portrait.h"
 #include "freckle/kernel_path.h"
+#include "io/demo/portrait.h"
+#include "io/sources/open.h"
 #include "tests/app/loopback.h"
 #include "tests/app/program.h"
 #include "tests/support/random_model.h"
@@ -15,7 +15,7 @@ using nlohmann::json;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
-const std::string kPortrait = FRECKLE_SOURCE_DIR "/cameras/demo/eileen_collins.jpg";
+const std::string kPortrait = FRECKLE_SOURCE_DIR "/io/demo/eileen_collins.jpg";
 
 // Never ends, and gives about 20 frames a second.
 const std::string kEndlessY4m =
@@ -36,8 +36,7 @@ TEST_F(Program, TracksThePortraitThroughTheDemo) {
   ASSERT_EQ(lines.size(), 60);
   for (int frame = 0; const json& line : lines) {
     EXPECT_EQ(line["frame"], frame++);
-    const Shape truth =
-        cameras::Portrait::keypoints(cameras::Portrait::demo_face(640, 480, line["time"]));
+    const Shape truth = io::Portrait::keypoints(io::Portrait::demo_face(640, 480, line["time"]));
     const json& face = line["faces"].at(0);
     const json& nose = face["keypoints"]["nose_tip"];
     EXPECT_LT(length(Point{nose[0], nose[1]} - truth[kNoseTip]), 0.15 * outer_eye_distance(truth));
@@ -66,7 +65,7 @@ TEST_F(Program, WithoutADisplayItSaysSoAndPrintsJsonLines) {
 }
 
 TEST_F(Program, WithoutACameraOnlyABareCommandPlaysTheDemo) {
-  if (!cameras::list_cameras().empty()) GTEST_SKIP() << "this machine has a camera";
+  if (!io::list_cameras().empty()) GTEST_SKIP() << "this machine has a camera";
   ASSERT_EQ(run("freckle track --frames 2"), 0);
   EXPECT_THAT(err(), HasSubstr("no camera was found, so this is the demo"));
 

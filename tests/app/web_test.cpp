@@ -3,9 +3,9 @@
 
 #include <list>
 
-#include "adapters/jpeg.h"
 #include "app/outputs/web/access.h"
 #include "app/outputs/web/preview.h"
+#include "io/images/jpeg.h"
 #include "tests/app/loopback.h"
 #include "tests/app/made_up.h"
 #include "tests/app/program.h"
@@ -119,8 +119,8 @@ TEST(WebPreview, SendsEachPictureWithItsOverlay) {
   EXPECT_EQ(frame["mirrored"], true);
   EXPECT_NEAR(frame["dots"][0]["centre"][0], 319 - faces[0].keypoints[0].x, 0.01);
   const std::vector<std::uint8_t> jpeg(body.begin() + body.find('\n') + 1, body.end());
-  adapters::ImageBuffer picture;
-  adapters::decode_jpeg(jpeg, PixelFormat::kGrey, picture);
+  io::ImageBuffer picture;
+  io::decode_jpeg(jpeg, PixelFormat::kGrey, picture);
   EXPECT_EQ(picture.width, 320);
   EXPECT_NEAR(picture.pixels[0], 60, 1);
 }

@@ -3,20 +3,20 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "cameras/y4m.h"
 #include "freckle/error.h"
+#include "io/video/y4m.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {
   std::span<const std::uint8_t> rest(data, size);
-  freckle::cameras::Y4mReader reader([&](std::span<std::uint8_t> out) {
+  freckle::io::Y4mReader reader([&](std::span<std::uint8_t> out) {
     const std::size_t count = std::min(out.size(), rest.size());
     std::copy_n(rest.begin(), count, out.begin());
     rest = rest.subspan(count);
     return count;
   });
-  freckle::adapters::ImageBuffer bgr;
+  freckle::io::ImageBuffer bgr;
   while (const auto frame = reader.next()) {
-    freckle::check_image(freckle::cameras::to_bgr(*frame, bgr));
+    freckle::check_image(freckle::io::to_bgr(*frame, bgr));
     if (!std::isfinite(reader.time())) std::abort();
   }
   return 0;

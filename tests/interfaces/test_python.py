@@ -11,7 +11,7 @@ import freckle
 import numpy as np
 import pytest
 
-PORTRAIT = Path(__file__).parents[2] / "cameras/demo/eileen_collins.jpg"
+PORTRAIT = Path(__file__).parents[2] / "io/demo/eileen_collins.jpg"
 
 
 def portrait(pixel_format, *shape):

@@ -1,14 +1,14 @@
 freckle_test(tracking_parts_test LABEL runtime SOURCES head_pose_test.cpp parts_test.cpp
              LIBRARIES freckle_internal)
 
-if(NOT TARGET freckle_cameras OR NOT FRECKLE_MODEL)
+if(NOT TARGET freckle_sources OR NOT FRECKLE_MODEL)
   return()
 endif()
 
 freckle_test(tracker_test SOURCES tracker_test.cpp LIBRARIES freckle_portrait)
 
 # Run by itself, this prints the table of docs/tracking.md.
-freckle_test(tracking_figures SOURCES portrait_figures_test.cpp LIBRARIES freckle_cameras)
+freckle_test(tracking_figures SOURCES portrait_figures_test.cpp LIBRARIES freckle_sources)
 if(NOT FRECKLE_HEADLESS)
   target_sources(tracking_figures PRIVATE clip_figures_test.cpp)
 endif()

@@ -6,9 +6,9 @@
 #include <set>
 #include <string>
 
-#include "adapters/image_buffer.h"
-#include "cameras/open.h"
 #include "freckle/tracker.h"
+#include "io/images/image_buffer.h"
+#include "io/sources/open.h"
 #include "tests/tracking/figures.h"
 #include "tests/tracking/steadiness.h"
 
@@ -31,10 +31,10 @@ using Edit = std::function<ImageView(const ImageView&)>;
 
 Film track(const std::string& clip, TrackerOptions options = {},
            const Edit& edit = std::identity()) {
-  const std::unique_ptr<cameras::Source> source = cameras::open_source(clips() / clip);
+  const std::unique_ptr<io::Source> source = io::open_source(clips() / clip);
   Tracker tracker(Model::built_in(), options);
   Film film;
-  while (const std::optional<cameras::Frame> frame = source->read()) {
+  while (const std::optional<io::Frame> frame = source->read()) {
     const std::span<const Face> faces = tracker.track(edit(frame->image), frame->time);
     film.emplace_back(faces.begin(), faces.end());
   }
@@ -136,7 +136,7 @@ TEST_F(Clip, ThreePeopleWhoHideEachOtherKeepTheirIds) {
 }
 
 TEST_F(Clip, AMirrorNegatesYawAndRoll) {
-  adapters::ImageBuffer mirror;
+  io::ImageBuffer mirror;
   const Film film = track("webcam_frontal.avi");
   const Film mirrored = track("webcam_frontal.avi", {}, [&](const ImageView& image) {
     mirror.reshape(image.width, image.height, image.format);

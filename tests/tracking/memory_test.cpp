@@ -39,8 +39,8 @@ long peak_kilobytes() {
 }
 
 // One face crosses the frame, a second comes and goes, and then there is nobody.
-std::vector<adapters::ImageBuffer> comings_and_goings(Studio& studio) {
-  std::vector<adapters::ImageBuffer> frames;
+std::vector<io::ImageBuffer> comings_and_goings(Studio& studio) {
+  std::vector<io::ImageBuffer> frames;
   for (int frame = 0; frame < 100; ++frame) {
     std::vector<Placement> squares;
     if (frame < 90) squares.push_back(Placement::square({4.0F * frame, 60}, 20 + 0.2F * frame));
@@ -52,7 +52,7 @@ std::vector<adapters::ImageBuffer> comings_and_goings(Studio& studio) {
 
 TEST(SUITE, AllocatesNothingAfterItsFirstFrameWhileFacesComeAndGo) {
   Studio studio;
-  const std::vector<adapters::ImageBuffer> frames = comings_and_goings(studio);
+  const std::vector<io::ImageBuffer> frames = comings_and_goings(studio);
   studio.tracker.track(frames.back().view(), 0);
 
   const long peak_before = peak_kilobytes();

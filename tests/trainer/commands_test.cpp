@@ -4,10 +4,10 @@
 #include <cstdlib>
 
 #include "adapters/dlib_landmarks.h"
-#include "cameras/portrait.h"
+#include "io/demo/portrait.h"
+#include "io/os/atomic_file.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/trainer/toy_model.h"
-#include "trainer/atomic_file.h"
 
 namespace freckle::train {
 namespace {
@@ -19,17 +19,17 @@ class Command : public testing::Test {
  protected:
   Command() {
     std::filesystem::copy_file(FRECKLE_SOURCE_DIR "/models/default.frk", folder / "default.frk");
-    write_atomically(folder / "mean.frk", serialize_model(mean_shape_model()));
+    io::write_atomically(folder / "mean.frk", serialize_model(mean_shape_model()));
   }
 
   // A set with a large face, a small one, and labels for a face that is not there.
   void write_portraits() const {
-    cameras::Portrait portrait;
+    io::Portrait portrait;
     std::string labels = keypoint_header() + "file\n";
     const auto add = [&](const std::string& file, float half_width, int copies) {
       const Placement square = Placement::square({120, 100}, half_width);
       folder.write(file, pgm_of(portrait.render(240, 200, std::span(&square, copies))));
-      labels += keypoint_cells(cameras::Portrait::keypoints(square)) + file + "\n";
+      labels += keypoint_cells(io::Portrait::keypoints(square)) + file + "\n";
     };
     add("large.pgm", 50, 1);
     add("small.pgm", 25, 1);

@@ -2,11 +2,11 @@
 
 #include <gmock/gmock.h>
 
+#include "io/os/atomic_file.h"
 #include "tests/support/errors.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/trainer/toy_faces.h"
 #include "tests/trainer/toy_model.h"
-#include "trainer/atomic_file.h"
 #include "trainer/evaluation/submission.h"
 
 namespace freckle::train {
@@ -115,7 +115,9 @@ TEST(WorstFaces, AreNotAllMissedOnesNorDlibs) {
 
 class Evaluate : public testing::Test {
  protected:
-  void SetUp() override { write_atomically(options.model, serialize_model(mean_shape_model())); }
+  void SetUp() override {
+    io::write_atomically(options.model, serialize_model(mean_shape_model()));
+  }
 
   void use(const FaceSet& faces) { options.sets = {folder.write("a\"b.csv", kaggle_csv(faces))}; }
 

@@ -7,10 +7,10 @@
 #include <csignal>
 #include <set>
 
+#include "io/os/atomic_file.h"
 #include "tests/support/errors.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/trainer/toy_faces.h"
-#include "trainer/atomic_file.h"
 #include "trainer/data/stable_hash.h"
 
 namespace freckle::train {
@@ -196,12 +196,12 @@ TEST(SplitOff, IsTheSameEverywhere) { EXPECT_EQ(stable_hash("freckle", 1), 0x850
 
 TEST(AtomicFile, ReplacesAFileThroughALinkAndLeavesNothingElse) {
   const ScratchFolder folder;
-  write_atomically(folder / "new/file", "old");
+  io::write_atomically(folder / "new/file", "old");
   fs::create_symlink("file", folder / "new/link");
-  write_atomically(folder / "new/link", "new");
+  io::write_atomically(folder / "new/link", "new");
   EXPECT_EQ(folder.read("new/file"), "new");
   EXPECT_EQ(std::distance(fs::directory_iterator(folder / "new"), {}), 2);
-  EXPECT_THAT(error_of([&] { write_atomically(folder / "new", ""); }),
+  EXPECT_THAT(error_of([&] { io::write_atomically(folder / "new", ""); }),
               HasSubstr("not an ordinary file"));
 }
 
@@ -211,7 +211,7 @@ void write_past_size_limit(const fs::path& file) {
   const rlimit size{4096, 4096};
   setrlimit(RLIMIT_CORE, &no_core);
   setrlimit(RLIMIT_FSIZE, &size);
-  write_atomically(file, std::string(100000, 'x'));
+  io::write_atomically(file, std::string(100000, 'x'));
 }
 
 TEST(AtomicFileDeathTest, KeepsTheLastGoodFileWhenKilled) {

@@ -5,11 +5,11 @@
 
 #include "cascade.h"
 #include "freckle/predictor.h"
+#include "io/os/atomic_file.h"
 #include "tests/support/errors.h"
 #include "tests/support/random_model.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/trainer/toy_faces.h"
-#include "trainer/atomic_file.h"
 #include "trainer/learning/relabel.h"
 #include "trainer/learning/task.h"
 
@@ -257,7 +257,7 @@ TEST(Fit, TrainsACascadeThatFindsAFaceInInt8AndCanBeTaughtAndTuned) {
   EXPECT_LT(length(weak[0].keypoints[kNoseTip] - face.keypoints[kNoseTip]), 2);
 
   // A user's faces, whose nose is labelled lower, and nothing else.
-  write_atomically(folder / "start.frk", serialize_model(model));
+  io::write_atomically(folder / "start.frk", serialize_model(model));
   Recipe tuning = recipe;
   tuning.start_from = folder / "start.frk";
   tuning.finder.reset();

@@ -7,8 +7,8 @@
 #include <cctype>
 #include <map>
 
-#include "adapters/image_file.h"
 #include "freckle/error.h"
+#include "io/images/image_file.h"
 #include "trainer/data/labels.h"
 #include "trainer/data/stable_hash.h"
 #include "trainer/data/text.h"
@@ -125,8 +125,7 @@ class FaceSetBuilder {
     const fs::path file = fs::path(image_file).lexically_normal();
     KnownImage& known = images_[file];
     try {
-      if (!known.image)
-        known.image = std::make_shared<GreyImage>(adapters::read_image(folder_ / file));
+      if (!known.image) known.image = std::make_shared<GreyImage>(io::read_image(folder_ / file));
     } catch (const Error& error) {
       place.fail(error.what());
     }
@@ -197,7 +196,7 @@ FaceSet read_images(const fs::path& folder) {
   for (const fs::path& file : visible_files(folder)) {
     if (!is_image(file)) continue;
     faces.push_back({file.filename().string(), photograph_of(file.filename()),
-                     std::make_shared<GreyImage>(adapters::read_image(file))});
+                     std::make_shared<GreyImage>(io::read_image(file))});
   }
   if (faces.empty()) Place{folder.string()}.fail("the folder has no images");
   return faces;

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "freckle/error.h"
+#include "io/os/atomic_file.h"
 #include "model_file.h"
-#include "trainer/atomic_file.h"
 
 namespace freckle::train {
 namespace {
@@ -43,7 +43,7 @@ void save_checkpoint(const std::filesystem::path& file, const Checkpoint& checkp
                            static_cast<float>(checkpoint.is_finished)};
   put("summary", summary);
   for_each_array(checkpoint, parameters, put);
-  write_atomically(file, write_model_file(contents, kMaxCheckpointBytes));
+  io::write_atomically(file, write_model_file(contents, kMaxCheckpointBytes));
 }
 
 void load_checkpoint(const std::filesystem::path& file, Checkpoint& checkpoint,

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "trainer/atomic_file.h"
+#include "io/os/atomic_file.h"
 #include "trainer/data/text.h"
 #include "trainer/evaluation/outcomes.h"
 #include "trainer/paper/cell_recipe.h"
@@ -78,7 +78,7 @@ class Experiments {
       if (!results_.contains(cell.name) && is_finished(cell)) results_[cell.name] = score(cell);
     }
     std::string text = fmt::format("{}\n{}\n{}", heading(), baselines_, cell_table(results_));
-    write_atomically(options_.out / "results.md", text);
+    io::write_atomically(options_.out / "results.md", text);
     return text;
   }
 

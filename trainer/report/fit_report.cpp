@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "trainer/atomic_file.h"
+#include "io/os/atomic_file.h"
 #include "trainer/evaluation/outcomes.h"
 #include "trainer/report/chart.h"
 #include "trainer/report/markup.h"
@@ -163,10 +163,10 @@ std::string report_of(const Fitted& fitted, const ModelSpec& int8, const Recipe&
 
 void save_fitted(const FitFiles& files, const Fitted& fitted, const Recipe& recipe,
                  const Corpus& corpus) {
-  write_atomically(files.float32, serialize_model(fitted.model));
+  io::write_atomically(files.float32, serialize_model(fitted.model));
   const ModelSpec int8 = quantize(fitted.model, recipe, corpus);
-  write_atomically(files.int8, serialize_model(int8));
-  write_atomically(files.report, report_of(fitted, int8, recipe, corpus));
+  io::write_atomically(files.int8, serialize_model(int8));
+  io::write_atomically(files.report, report_of(fitted, int8, recipe, corpus));
 }
 
 }  // namespace freckle::train

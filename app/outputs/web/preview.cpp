@@ -8,10 +8,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "adapters/jpeg_encoder.h"
 #include "app/outputs/web/page.h"
 #include "app/support/image_copy.h"
 #include "app/support/text.h"
+#include "io/images/jpeg_encoder.h"
 
 namespace freckle::app {
 namespace {
@@ -57,7 +57,7 @@ std::string to_json(const std::vector<Item>& items) {
   return fmt::format("[{}]", fmt::join(texts, ","));
 }
 
-std::string header_line(const cameras::SourceInfo& source, const Overlay& overlay) {
+std::string header_line(const io::SourceInfo& source, const Overlay& overlay) {
   return fmt::format(
       R"({{"source":{},"mirrored":{},"patches":{},"strokes":{},"dots":{},"labels":{}}})"
       "\n",
@@ -67,7 +67,7 @@ std::string header_line(const cameras::SourceInfo& source, const Overlay& overla
 
 }  // namespace
 
-WebPreview::WebPreview(std::string_view address, cameras::SourceInfo source)
+WebPreview::WebPreview(std::string_view address, io::SourceInfo source)
     : source_(std::move(source)), server_(parse_address(address, kDefaultPort), kPage) {}
 
 void WebPreview::write(const Result& result) {
@@ -77,7 +77,7 @@ void WebPreview::write(const Result& result) {
   latency_.add_to(overlay, result);
   server_.publish([this, overlay = std::move(overlay), picture = copy_of(result.colour())] {
     return header_line(source_, overlay) +
-           adapters::encode_jpeg(picture.view(), JCS_EXT_BGR, kJpegQuality);
+           io::encode_jpeg(picture.view(), JCS_EXT_BGR, kJpegQuality);
   });
 }
 

@@ -7,13 +7,13 @@
 #include "app/outputs/output.h"
 #include "app/outputs/overlay.h"
 #include "app/outputs/web/server.h"
-#include "cameras/source.h"
+#include "io/sources/source.h"
 
 namespace freckle::app {
 
 class WebPreview : public Output {
  public:
-  WebPreview(std::string_view address, cameras::SourceInfo source);
+  WebPreview(std::string_view address, io::SourceInfo source);
 
   [[nodiscard]] std::string url() const { return server_.url(); }
 
@@ -21,7 +21,7 @@ class WebPreview : public Output {
   void write(const Result& result) override;
 
  private:
-  cameras::SourceInfo source_;
+  io::SourceInfo source_;
   LatencyGraph latency_;
   WebServer server_;
 };

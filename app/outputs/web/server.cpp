@@ -17,8 +17,8 @@
 #include <thread>
 #include <utility>
 
+#include "adapters/owned.h"
 #include "app/outputs/web/access.h"
-#include "app/support/owned.h"
 #include "freckle/error.h"
 
 namespace freckle::app {

@@ -1,0 +1,84 @@
+#include "io/sources/open.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "io/images/image_buffer.h"
+#include "io/sources/kinds.h"
+
+namespace freckle::io {
+namespace {
+
+bool is_number(std::string_view text) {
+  return !text.empty() && text.size() <= 3 &&
+         text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+bool names_a_camera(const std::string& name) {
+  if (is_number(name) || name == "pi") return true;
+  if (name.starts_with("pi:")) return is_number(name.substr(3));
+  // A camera that is not plugged in has no file yet; udev rules can give one any name.
+  std::error_code error;
+  return name.starts_with("/dev/video") || name.starts_with("/dev/v4l/") ||
+         (name != "/dev/stdin" && std::filesystem::is_character_file(name, error));
+}
+
+bool is_url(const std::string& name) { return name.find("://") != std::string::npos; }
+
+// Cameras' URLs carry passwords and keys, before the host or anywhere after it.
+std::string without_secrets(const std::string& url) {
+  const std::size_t after_scheme = url.find("://") + 3;
+  const std::size_t at_sign = url.rfind('@');
+  const std::size_t host = at_sign == std::string::npos ? after_scheme : at_sign + 1;
+  return url.substr(0, after_scheme) + url.substr(host, url.find_first_of("/?#", host) - host);
+}
+
+std::string first_camera() {
+  const std::vector<CameraInfo> cameras = list_cameras();
+  if (cameras.empty()) throw NoCamera("no camera was found; plug one in, or name a video file");
+  const auto usable = std::ranges::find(cameras, "", &CameraInfo::problem);
+  if (usable == cameras.end()) throw Unavailable(cameras[0].name + ": " + cameras[0].problem);
+  return usable->name;
+}
+
+// Once chosen, a camera is kept: losing it never turns another one on.
+Connect connect_to_first_camera(const SourceOptions& options) {
+  return [options, chosen = Connect()]() mutable {
+    if (chosen) return chosen();
+    const std::string name = first_camera();
+    chosen = connect_to_camera(name, options);
+    try {
+      return chosen();
+    } catch (const Unavailable& error) {
+      throw Unavailable(name + ": " + error.what());
+    }
+  };
+}
+
+void check_options(const SourceOptions& options) {
+  check_size(options.width, options.height);
+  if (!(options.frame_rate >= 0.01 && options.frame_rate <= 10000)) {
+    throw Error("the frame rate must be between 0.01 and 10000");
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Source> open_source(const std::string& name, const SourceOptions& options) {
+  check_options(options);
+  if (name == "demo") return open_demo(options);
+  if (name.empty()) return supervise("", connect_to_first_camera(options), options);
+  if (names_a_camera(name)) {
+    return supervise(is_number(name) ? "camera " + name : name, connect_to_camera(name, options),
+                     options);
+  }
+  const auto open = [&](const std::string& shown_name, auto* open_kind) {
+    return supervise(
+        shown_name, [=] { return open_kind(name, options); }, options);
+  };
+  if (name == "-") return open("standard input", open_y4m);
+  if (is_url(name)) return open(without_secrets(name), open_stream);
+  return open(name, name.ends_with(".y4m") ? open_y4m : open_video_file);
+}
+
+}  // namespace freckle::io
