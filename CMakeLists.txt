@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
-project(freckle VERSION 0.1.0 DESCRIPTION "Real-time face keypoint tracker" LANGUAGES CXX)
+project(freckle VERSION 0.2.0 DESCRIPTION "Real-time face keypoint tracker" LANGUAGES CXX)
+include(cmake/platform.cmake)
 
 option(FRECKLE_HEADLESS "Build the app without OpenCV or dlib" OFF)
 option(FRECKLE_APP "Build the freckle command" ${PROJECT_IS_TOP_LEVEL})
-option(FRECKLE_TRAINER "Build freckle-train" ${PROJECT_IS_TOP_LEVEL})
+option(FRECKLE_TRAINER "Build freckle-train" ${trainer_by_default})
 option(FRECKLE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(FRECKLE_FUZZ "Instrument the readers for libFuzzer (Clang only)" OFF)
 option(FRECKLE_PYTHON "Build the Python module" OFF)
@@ -40,6 +41,11 @@ if(FRECKLE_PYTHON)
 endif()
 unset(CMAKE_CXX_VISIBILITY_PRESET)
 unset(CMAKE_POSITION_INDEPENDENT_CODE)
+
+# Raspbian compiles for ARMv6, where a 64-bit atomic is a call into this library.
+if(FRECKLE_TARGETS_arm)
+  link_libraries(atomic)
+endif()
 
 if(FRECKLE_APP OR FRECKLE_TRAINER)
   add_subdirectory(adapters)

@@ -49,6 +49,12 @@ build_preset() {
   cmake --build "build-$preset" ${1:+--target "$@"}
 }
 
+# conda_environment FOLDER MICROMAMBA_ARGUMENT...
+conda_environment() {
+  command -v micromamba >/dev/null || fail "This step takes packages from conda-forge, with micromamba."
+  micromamba create --quiet --yes --channel conda-forge --prefix "$@"
+}
+
 # clip FFMPEG_FORMAT: two seconds of the demo portrait, drifting, in 640x480 grey.
 clip() {
   ffmpeg -v error -nostdin -framerate 30 -loop 1 -i io/demo/eileen_collins.jpg -frames:v 60 \

@@ -18,7 +18,7 @@ set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.36), libgcc-s1, libstdc++6 (>= 12)")
 
-set(notice "The code is under the MIT licence; the default model is for research use only.")
+set(notice "The code is under the MIT licence; the default model's weights are under CC BY 4.0.")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME freckle)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SECTION video)
 set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "The freckle command, without a window.\n${notice}")

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# What the scripts share: installing Debian packages, and building. Messages go to standard error,
-# because ./run's standard output belongs to freckle.
+# What the scripts share: installing packages, and building. Messages go to standard error, because
+# ./run's standard output belongs to freckle. It keeps to bash 3.2, which is what macOS has.
 
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 
@@ -11,11 +11,20 @@ fail() {
   exit 1
 }
 
+# Not the first on the PATH, which may be one that cannot see the system's NumPy.
+python=${PYTHON:-/usr/bin/python3}
+package_list=$root/scripts/debian-packages.txt
+if [[ $OSTYPE == darwin* ]]; then
+  python=${PYTHON:-$(command -v python3)}
+  package_list=$root/scripts/homebrew-packages.txt
+  export OpenMP_ROOT=${OpenMP_ROOT:-${HOMEBREW_PREFIX:-/opt/homebrew}/opt/libomp}
+fi
+
 # packages_in GROUP...: one name a line.
 packages_in() {
   local group
   for group; do
-    sed -n "s/^$group  *//p" "$root/scripts/debian-packages.txt" | tr -s ' ' '\n'
+    sed -n "s/^$group  *//p" "$package_list" | tr -s ' ' '\n'
   done
 }
 
@@ -27,21 +36,24 @@ as_root() {
 # install_packages GROUP...
 install_packages() {
   local wanted missing=() package
-  mapfile -t wanted < <(packages_in "$@")
-  if ! command -v apt-get >/dev/null; then
-    say "This is not Debian. If the build fails, install this system's equivalents of: ${wanted[*]}"
+  wanted=$(packages_in "$@" | xargs)
+  if [[ $OSTYPE == darwin* ]]; then
+    say "The build needs Homebrew's packages: brew install $wanted"
+    return
+  elif ! command -v apt-get >/dev/null; then
+    say "There is no apt here. If the build fails, install this system's equivalents of: $wanted"
     return
   fi
-  for package in "${wanted[@]}"; do
+  for package in $wanted; do
     [[ $(dpkg-query -Wf '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] ||
       missing+=("$package")
   done
   ((${#missing[@]})) || return 0
 
-  say "Installing from Debian: ${missing[*]}"
+  say "Installing with apt: ${missing[*]}"
   local apt=(as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o Acquire::Retries=5
     -o DPkg::Lock::Timeout=300)
-  # An unrelated repository may be out of reach. If Debian's is, the installation says so.
+  # An unrelated repository may be out of reach. If the system's is, the installation says so.
   "${apt[@]}" update >&2 || true
   "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
@@ -60,9 +72,6 @@ job_count() {
 
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(job_count)}
 export CMAKE_BUILD_PARALLEL_LEVEL=$jobs
-
-# Not the first on the PATH, which may be one that cannot see Debian's NumPy.
-python=${PYTHON:-/usr/bin/python3}
 
 # configure PRESET [CMAKE_OPTION...]. A build folder keeps the tools that it was made with.
 configure() {
