@@ -14,11 +14,13 @@ configure_file(outputs/web/page.h.in generated/app/outputs/web/page.h @ONLY)
 # All but main(), so that the tests can link it.
 add_library(freckle_commands STATIC
   bench/measure.cpp bench/report.cpp bench/timings.cpp
-  commands/bench.cpp commands/cameras.cpp commands/info.cpp commands/model_choice.cpp
+  commands/bench.cpp commands/cameras.cpp commands/info.cpp commands/output_files.cpp
   commands/predict.cpp commands/track.cpp
-  outputs/csv.cpp outputs/files.cpp outputs/json_lines.cpp outputs/opentrack.cpp outputs/osc.cpp
-  outputs/overlay.cpp outputs/web/access.cpp outputs/web/preview.cpp outputs/web/server.cpp
-  support/output_file.cpp support/network.cpp support/signals.cpp support/text.cpp)
+  console/signals.cpp
+  outputs/csv.cpp outputs/json_lines.cpp outputs/network.cpp outputs/opentrack.cpp outputs/osc.cpp
+  outputs/output_file.cpp outputs/overlay.cpp outputs/text.cpp
+  pipeline/model_choice.cpp
+  outputs/web/access.cpp outputs/web/preview.cpp outputs/web/server.cpp)
 target_include_directories(freckle_commands PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(freckle_commands
   PUBLIC freckle_sources freckle_image_file
@@ -40,7 +42,7 @@ endif()
 
 if(TARGET freckle_dlib)
   target_link_libraries(freckle_commands PRIVATE freckle_dlib)
-  set_source_files_properties(commands/model_choice.cpp PROPERTIES COMPILE_DEFINITIONS
+  set_source_files_properties(pipeline/model_choice.cpp PROPERTIES COMPILE_DEFINITIONS
                                                                    FRECKLE_HAS_DLIB)
 endif()
 

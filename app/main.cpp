@@ -5,9 +5,9 @@
 #include <cstdio>
 
 #include "app/commands/commands.h"
-#include "app/support/messages.h"
-#include "app/support/output_file.h"
-#include "app/support/signals.h"
+#include "app/console/messages.h"
+#include "app/console/signals.h"
+#include "app/outputs/output_file.h"
 
 namespace freckle::app {
 namespace {

@@ -4,15 +4,18 @@
 #include <fstream>
 #include <utility>
 
-#include "app/commands/track_frame.h"
+#include "app/console/signals.h"
 #include "app/desktop/desktop.h"
 #include "app/outputs/json_lines.h"
-#include "app/support/image_copy.h"
-#include "app/support/signals.h"
+#include "app/pipeline/pacer.h"
+#include "app/pipeline/track_frame.h"
+#include "io/images/image_buffer.h"
 #include "io/sources/open.h"
 
 namespace freckle::app {
 namespace {
+
+using io::steady_seconds;
 
 constexpr double kPacedRate = 30;
 constexpr std::size_t kMaxClipBytes = 48 << 20;
@@ -149,7 +152,7 @@ class Bench {
   void keep(const ImageView& image) {
     if (!result_.faces.empty() && !std::exchange(clip_has_face_, true)) clip_.clear();
     if (clip_bytes() >= kMaxClipBytes) return;
-    clip_.push_back(copy_of(image));
+    clip_.push_back(io::copy_of(image));
     most_clip_bytes_ = std::max(most_clip_bytes_, clip_bytes());
   }
 

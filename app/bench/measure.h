@@ -5,9 +5,15 @@
 #include <string>
 
 #include "app/bench/timings.h"
-#include "app/commands/commands.h"
+#include "app/pipeline/tracking_settings.h"
 
 namespace freckle::app {
+
+struct BenchSettings {
+  TrackingSettings tracking{.source = "demo"};
+  int frames = 150;
+  bool json = false;
+};
 
 struct Measurements {
   std::string cpu;

@@ -8,7 +8,7 @@
 #include <map>
 #include <utility>
 
-#include "app/support/text.h"
+#include "app/outputs/text.h"
 
 namespace freckle::app {
 namespace {

@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include "app/commands/commands.h"
-#include "app/support/messages.h"
-#include "app/support/output_file.h"
+#include "app/console/messages.h"
+#include "app/outputs/output_file.h"
 #include "io/sources/open.h"
 
 namespace freckle::app {

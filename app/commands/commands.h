@@ -6,20 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "app/commands/model_choice.h"
+#include "app/bench/measure.h"
+#include "app/pipeline/tracking_settings.h"
 #include "freckle/predictor.h"
-#include "freckle/tracker.h"
-#include "io/sources/source.h"
 
 namespace freckle::app {
-
-// What `track` and `bench` both need.
-struct TrackingSettings {
-  std::string source;
-  io::SourceOptions source_options;
-  ModelChoice model;
-  TrackerOptions tracker;
-};
 
 struct TrackSettings {
   TrackingSettings tracking;
@@ -38,12 +29,6 @@ struct PredictSettings {
   float field_of_view = TrackerOptions().field_of_view;
   bool whole_image = false;
   std::vector<std::string> files;
-};
-
-struct BenchSettings {
-  TrackingSettings tracking{.source = "demo"};
-  int frames = 150;
-  bool json = false;
 };
 
 int run_track(TrackSettings settings);

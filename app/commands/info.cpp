@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "app/commands/commands.h"
-#include "app/support/output_file.h"
+#include "app/outputs/output_file.h"
 
 namespace freckle::app {
 namespace {

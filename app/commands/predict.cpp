@@ -1,8 +1,8 @@
 // `freckle predict`: the faces in still images.
 #include "app/commands/commands.h"
-#include "app/outputs/files.h"
-#include "app/support/messages.h"
-#include "app/support/signals.h"
+#include "app/commands/output_files.h"
+#include "app/console/messages.h"
+#include "app/console/signals.h"
 #include "freckle/error.h"
 #include "freckle/head_pose.h"
 #include "io/images/image_file.h"

@@ -3,15 +3,15 @@
 #include <filesystem>
 
 #include "app/commands/commands.h"
-#include "app/commands/track_frame.h"
+#include "app/commands/output_files.h"
+#include "app/console/messages.h"
+#include "app/console/signals.h"
 #include "app/desktop/desktop.h"
-#include "app/outputs/files.h"
 #include "app/outputs/opentrack.h"
 #include "app/outputs/osc.h"
 #include "app/outputs/web/preview.h"
-#include "app/support/clock.h"
-#include "app/support/messages.h"
-#include "app/support/signals.h"
+#include "app/pipeline/pacer.h"
+#include "app/pipeline/track_frame.h"
 #include "io/sources/open.h"
 
 namespace freckle::app {

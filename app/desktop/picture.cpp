@@ -3,7 +3,7 @@
 
 #include "app/desktop/desktop.h"
 #include "app/desktop/paint.h"
-#include "app/support/output_file.h"
+#include "app/outputs/output_file.h"
 
 namespace freckle::app {
 namespace {

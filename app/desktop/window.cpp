@@ -10,12 +10,12 @@
 #endif
 
 #include "adapters/owned.h"
+#include "app/console/messages.h"
+#include "app/console/signals.h"
 #include "app/desktop/desktop.h"
 #include "app/desktop/paint.h"
-#include "app/support/clock.h"
-#include "app/support/messages.h"
-#include "app/support/signals.h"
 #include "freckle/error.h"
+#include "io/os/clock.h"
 
 namespace freckle::app {
 namespace {
@@ -60,7 +60,7 @@ class Window : public Output {
   }
 
   [[nodiscard]] std::string caption() const {
-    if (steady_seconds() < news_until_) return news_;
+    if (io::steady_seconds() < news_until_) return news_;
     return fmt::format("space: {}    s: smoothing is {}    p: snapshot    q: quit",
                        paused_ ? "resume" : "pause", smooth_ ? "on" : "off");
   }
@@ -98,7 +98,7 @@ class Window : public Output {
     } catch (const std::runtime_error& error) {
       news_ = error.what();
     }
-    news_until_ = steady_seconds() + kNewsSeconds;
+    news_until_ = io::steady_seconds() + kNewsSeconds;
     say(news_);
   }
 

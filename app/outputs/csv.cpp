@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/support/output_file.h"
-#include "app/support/text.h"
+#include "app/outputs/output_file.h"
+#include "app/outputs/text.h"
 
 namespace freckle::app {
 namespace {

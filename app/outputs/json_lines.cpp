@@ -1,8 +1,8 @@
 // The text is put together directly: building a JSON tree would take as long as tracking a face.
 #include "app/outputs/json_lines.h"
 
-#include "app/support/output_file.h"
-#include "app/support/text.h"
+#include "app/outputs/output_file.h"
+#include "app/outputs/text.h"
 
 namespace freckle::app {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "app/support/network.h"
+#include "app/outputs/network.h"
 #include "freckle/head_pose.h"
 
 namespace freckle::app {

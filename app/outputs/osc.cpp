@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "adapters/owned.h"
-#include "app/support/network.h"
+#include "app/outputs/network.h"
 
 namespace freckle::app {
 namespace {

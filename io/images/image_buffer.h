@@ -1,6 +1,7 @@
 // Owned pixels in any packed format, whose memory is reused from frame to frame.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -38,5 +39,12 @@ struct ImageBuffer {
   [[nodiscard]] std::uint8_t* row(int y) { return pixels.data() + y * stride(); }
   [[nodiscard]] ImageView view() const { return {pixels.data(), width, height, stride(), format}; }
 };
+
+inline ImageBuffer copy_of(const ImageView& image) {
+  ImageBuffer copy;
+  copy.reshape(image.width, image.height, image.format);
+  for (int y = 0; y < image.height; ++y) std::copy_n(image.row(y), copy.stride(), copy.row(y));
+  return copy;
+}
 
 }  // namespace freckle::io

@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "app/support/network.h"
+#include "app/outputs/network.h"
 
 namespace freckle::app {
 

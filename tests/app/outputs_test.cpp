@@ -6,12 +6,12 @@
 #include <map>
 
 #include "app/bench/timings.h"
-#include "app/outputs/files.h"
+#include "app/commands/output_files.h"
 #include "app/outputs/json_lines.h"
 #include "app/outputs/opentrack.h"
 #include "app/outputs/osc.h"
 #include "app/outputs/overlay.h"
-#include "app/support/text.h"
+#include "app/outputs/text.h"
 #include "tests/app/loopback.h"
 #include "tests/app/made_up.h"
 #include "tests/app/program.h"

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "app/support/network.h"
+#include "app/outputs/network.h"
 
 namespace freckle::app {
 

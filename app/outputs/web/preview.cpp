@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/outputs/text.h"
 #include "app/outputs/web/page.h"
-#include "app/support/image_copy.h"
-#include "app/support/text.h"
+#include "io/images/image_buffer.h"
 #include "io/images/jpeg_encoder.h"
 
 namespace freckle::app {
@@ -75,7 +75,7 @@ void WebPreview::write(const Result& result) {
   if (!server_.is_frame_wanted()) return;
   Overlay overlay = overlay_of(result, source_.is_camera);
   latency_.add_to(overlay, result);
-  server_.publish([this, overlay = std::move(overlay), picture = copy_of(result.colour())] {
+  server_.publish([this, overlay = std::move(overlay), picture = io::copy_of(result.colour())] {
     return header_line(source_, overlay) +
            io::encode_jpeg(picture.view(), JCS_EXT_BGR, kJpegQuality);
   });

@@ -2,17 +2,17 @@
 #pragma once
 
 #include "app/outputs/output.h"
-#include "app/support/clock.h"
 #include "freckle/tracker.h"
+#include "io/os/clock.h"
 #include "io/sources/source.h"
 
 namespace freckle::app {
 
 // Fills in all of `result` but the frame's number and colours.
 inline void track_frame(Tracker& tracker, const io::Frame& frame, Result& result) {
-  const double start = steady_seconds();
+  const double start = io::steady_seconds();
   result.faces = tracker.track(frame.image, frame.time);
-  const double end = steady_seconds();
+  const double end = io::steady_seconds();
   result.width = frame.image.width;
   result.height = frame.image.height;
   result.time = frame.time;

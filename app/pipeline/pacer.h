@@ -1,4 +1,4 @@
-// The clock that cameras stamp their frames with, and playing a file at its own speed.
+// Plays a file at its own speed.
 #pragma once
 
 #include <algorithm>
@@ -10,13 +10,11 @@
 
 namespace freckle::app {
 
-using io::steady_seconds;
-
 class Pacer {
  public:
   // Sleeps until the frame of `time` seconds is due.
   void wait_until(double time) {
-    const double now = steady_seconds();
+    const double now = io::steady_seconds();
     const double early = start_ ? *start_ + time - now : 0;
     // After a pause, or a jump in the video's time, go on from here: neither race nor freeze.
     const double wait = std::clamp(early, 0.0, kLongestWait);

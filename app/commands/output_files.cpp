@@ -1,4 +1,4 @@
-#include "app/outputs/files.h"
+#include "app/commands/output_files.h"
 
 #include <fmt/format.h>
 #include <strings.h>

@@ -1,4 +1,4 @@
-#include "app/support/signals.h"
+#include "app/console/signals.h"
 
 #include <csignal>
 #include <cstdlib>

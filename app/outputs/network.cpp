@@ -1,4 +1,4 @@
-#include "app/support/network.h"
+#include "app/outputs/network.h"
 
 #include <fmt/format.h>
 #include <netdb.h>
@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "adapters/owned.h"
-#include "app/support/messages.h"
+#include "app/console/messages.h"
 #include "freckle/error.h"
 
 namespace freckle::app {

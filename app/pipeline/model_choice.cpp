@@ -1,4 +1,4 @@
-#include "app/commands/model_choice.h"
+#include "app/pipeline/model_choice.h"
 
 #include "adapters/dlib_finder.h"
 #include "freckle/error.h"

@@ -1,4 +1,4 @@
-#include "app/support/output_file.h"
+#include "app/outputs/output_file.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -7,7 +7,7 @@
 #include <cstring>
 #include <tuple>
 
-#include "app/support/signals.h"
+#include "app/console/signals.h"
 
 namespace freckle::app {
 

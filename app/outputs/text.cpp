@@ -1,4 +1,4 @@
-#include "app/support/text.h"
+#include "app/outputs/text.h"
 
 #include <nlohmann/json.hpp>
 
