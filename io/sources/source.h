@@ -17,6 +17,12 @@ class Unavailable : public Error {
   using Error::Error;
 };
 
+// A file is cut short or damaged. read() throws it at the end, after every frame that was left.
+class LostFrames : public Error {
+ public:
+  using Error::Error;
+};
+
 // Valid until the next read().
 struct Frame {
   ImageView image;  // What the tracker reads, in whichever format costs least.
@@ -26,11 +32,19 @@ struct Frame {
   double decode_seconds = 0;  // The part of read() that was work, not waiting.
 };
 
+// A video that can be opened a second time, for its sound.
+struct Recording {
+  std::string url;         // Not for messages: it may hold a password.
+  double first_stamp = 0;  // Of the first frame, in the file's own seconds.
+};
+
 struct SourceInfo {
   std::string name;        // For messages.
   bool is_camera = false;  // Faces its user, so windows mirror it.
   bool is_live = false;    // Arrives at its own pace; anything else is read as fast as asked.
   double frame_rate = 30;
+  double pixel_aspect = 1;  // Width over height, as stored. Frames come stretched to square pixels.
+  std::optional<Recording> recording;
 };
 
 // The callbacks run on the thread that opens or reads the source.
@@ -38,9 +52,12 @@ struct SourceOptions {
   int width = 640;  // A camera gives the nearest size and rate that it has. Files keep their own.
   int height = 480;
   double frame_rate = 30;
-  bool wait =
-      false;  // For a camera that is not there yet. One that is unplugged is always awaited.
+  bool wait = false;  // For a camera that is not there yet. An unplugged one is always awaited.
   bool loop = false;  // The demo repeats until a stop is requested.
+
+  // These two matter only to a pipe, which does not say whether it is live.
+  bool real_time = false;   // Someone watches or listens, so it is worth finding out.
+  bool every_frame = true;  // Results are saved, so even a live pipe skips nothing.
 
   // Not owned. A signal handler may set it.
   const std::atomic<bool>* stop = nullptr;

@@ -65,6 +65,7 @@ class Supervised : public Source {
 
   [[noreturn]] void rethrow_named(const Error& error) const {
     if (info_.name.empty()) throw;
+    if (dynamic_cast<const LostFrames*>(&error) != nullptr) throw LostFrames(named(error.what()));
     throw Error(named(error.what()));
   }
 

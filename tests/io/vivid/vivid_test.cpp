@@ -80,7 +80,7 @@ TEST_F(Vivid, TwoCamerasAreListedAsTwoThoughTheyHaveSixNodes) {
 TEST_F(Vivid, GivesTheNearestSizeAndTheRateAsked) {
   plug_in(kOneCamera);
   const auto camera = open_source("", {.width = 650, .height = 470, .frame_rate = 10});
-  EXPECT_THAT(camera->info(), FieldsAre("/dev/video0", true, true, 10));
+  EXPECT_THAT(camera->info(), FieldsAre("/dev/video0", true, true, 10, 1, testing::_));
   const Frame frame = camera->read().value();
   EXPECT_EQ(frame.image.width, 640);
   EXPECT_EQ(frame.image.height, 480);
