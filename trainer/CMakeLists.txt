@@ -22,6 +22,8 @@ if(FRECKLE_NATIVE_TRAINER AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-uninitialized>)
 endif()
 
+add_subdirectory(render)
+
 add_library(freckle_train STATIC
   corpus/corpus.cpp
   fit.cpp

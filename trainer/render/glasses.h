@@ -1,0 +1,10 @@
+// Spectacles and dark glasses.
+#pragma once
+
+#include "trainer/render/canvas.h"
+
+namespace freckle::train {
+
+void draw_glasses(Canvas& canvas, const Subject& subject, const Light& light, Random& random);
+
+}  // namespace freckle::train

@@ -1,0 +1,115 @@
+#include "trainer/render/labels.h"
+
+#include "trainer/render/render.h"
+
+namespace freckle::train {
+namespace {
+
+// The azimuth and height of iBUG's jaw points, from the ear to the chin, where the head hides none.
+constexpr std::array<Point, 9> kJaw = {{{1.36F, 3.2F}, {1.34F, 1.2F}, {1.3F, -0.8F}, {1.2F, -2.7F}, {1.0F, -4.5F},
+                                        {0.75F, -6.0F}, {0.47F, -7.1F}, {0.23F, -7.7F}, {0, -7.85F}}};
+
+Point in_picture(const Camera& camera, Vector3 point) {
+  constexpr Point kHalf{0.5F, 0.5F};
+  return 1.0F / Canvas::kOversampling * (camera.pixel_of(point) + kHalf) - kHalf;
+}
+
+// Where the cheek hides a point of the jaw, the point slides forward to the outline. A soft maximum
+// keeps it from jumping as the head turns.
+Point jaw_point(const Chart& chart, const Subject& subject, int k) {
+  constexpr int kSteps = 24;
+  const int from_ear = std::min(k, 16 - k);
+  const float side = k < 8 ? -1 : 1;
+  const Point base = kJaw[from_ear];
+  const float foremost = base.x * (from_ear < 5 ? 0.3F : 0.2F) + (from_ear < 2 ? 0.15F : 0);
+  const Vector3 down = subject.camera.axes.down;
+  const Point across = 1 / (length(Point{down.x, down.y}) + 1e-6F) * Point{side * down.y, -side * down.x};
+  std::array<Point, kSteps> path;
+  float furthest = -1e9F;
+  for (int i = 0; i < kSteps; ++i) {
+    const float azimuth = side * mix(base.x, foremost, i / (kSteps - 1.0F));
+    path[i] = in_picture(subject.camera, chart.surface(Chart::texel_at(azimuth, base.y)).of(subject.vertices));
+    furthest = std::max(furthest, dot(path[i], across));
+  }
+  Point sum;
+  float total = 0;
+  for (const Point point : path) {
+    const float weight = std::exp(3 * (dot(point, across) - furthest));
+    sum += weight * point;
+    total += weight;
+  }
+  return 1 / total * sum;
+}
+
+std::vector<Point> place_landmarks(const Chart& chart, const Subject& subject,
+                                   const Complexion& complexion, bool has_exact_brows) {
+  std::vector<Point> points(kLandmarkCount);
+  for (int k = 0; k < kLandmarkCount; ++k) {
+    points[k] = k < 17 ? jaw_point(chart, subject, k) : in_picture(subject.camera, subject.landmark(k));
+  }
+  for (const Side side : kSides) {
+    for (int i = 0; i < 5; ++i) {
+      Point& point = points[side == kLeft ? 22 + i : 21 - i];
+      if (complexion.brows) {
+        point = in_picture(subject.camera, (*complexion.brows)[side][i].of(subject.vertices));
+      } else if (!has_exact_brows) {
+        point = kUnlabelled;
+      }
+    }
+  }
+  return points;
+}
+
+}  // namespace
+
+LabelledFace label_render(const Chart& chart, const Subject& subject, const Complexion& complexion,
+                          const std::array<Eye, 2>& eyes, const Canvas& canvas, bool has_exact_brows) {
+  LabelledFace face;
+  face.landmarks = place_landmarks(chart, subject, complexion, has_exact_brows);
+  face.keypoints = keypoints_from_landmarks(face.landmarks);
+  face.axes = subject.camera.axes;
+  const auto tell = [&](Blendshape shape) { face.values[shape] = clamp01(subject.expression[shape]); };
+  const bool shows_mouth = canvas.shows(subject.landmark(51), 0.8F) || canvas.shows(subject.landmark(57), 0.8F);
+  if (shows_mouth) {
+    tell(kJawOpen);
+    tell(kMouthPucker);
+  }
+  for (const Side side : kSides) {
+    const bool is_turned_away = sign_of(side) * subject.camera.towards_camera().x < -0.85F;
+    if (is_turned_away) continue;
+    if (shows_mouth && canvas.shows(subject.landmark(side == kLeft ? 54 : 48), 0.5F)) tell(on_side(kMouthSmileLeft, side));
+    if (canvas.shows(subject.landmark(side == kLeft ? 23 : 20), 0.6F)) {
+      tell(on_side(kBrowDownLeft, side));
+      tell(kBrowInnerUp);
+    }
+    if (!canvas.shows(eyes[side].middle(), 0.6F)) continue;
+    const float blink = eye_blink(subject.lid_gap(side));
+    face.values[on_side(kEyeBlinkLeft, side)] = blink;
+    if (blink > 0.55F) continue;
+    (side == kLeft ? face.pupils.left : face.pupils.right) = in_picture(subject.camera, eyes[side].pupil());
+    face.values[kGazeYaw] = subject.gaze.yaw;
+    face.values[kGazePitch] = subject.gaze.pitch;
+  }
+  return face;
+}
+
+void label_by_fit(const Head& head, FaceSet& photographs) {
+#pragma omp parallel for schedule(dynamic, 16)
+  for (std::size_t i = 0; i < photographs.size(); ++i) {
+    LabelledFace& face = photographs[i];
+    const std::optional<HeadFit> fit = fit_head(head, face.landmarks);
+    if (!fit) continue;
+    face.axes = fit->camera.axes;
+    for (const Blendshape shape : {kJawOpen, kMouthSmileLeft, kMouthSmileRight}) {
+      face.values[shape] = clamp01(fit->morph.expression[shape]);
+    }
+    const Point down{face.axes->down.x, face.axes->down.y};
+    for (const Side side : kSides) {
+      const Point* eye = &face.landmarks[eye_landmark(side)];
+      const float gap = dot(eye[4] + eye[5] - eye[1] - eye[2], down) / 2 / dot(down, down);
+      face.values[on_side(kEyeBlinkLeft, side)] = eye_blink(gap / fit->camera.pixels_per_cm);
+    }
+  }
+}
+
+}  // namespace freckle::train

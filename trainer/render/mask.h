@@ -1,0 +1,14 @@
+// Face masks: pleated, cupped or of cloth.
+#pragma once
+
+#include "trainer/render/canvas.h"
+#include "trainer/render/chart.h"
+
+namespace freckle::train {
+
+Sheet make_mask(const Chart& chart, const Subject& subject, Random& random);
+
+void draw_ear_loops(Canvas& canvas, const Chart& chart, const Subject& subject, const Sheet& mask,
+                    const Light& light, Random& random);
+
+}  // namespace freckle::train
