@@ -149,6 +149,16 @@ void add_eval_command(CLI::App& app) {
       ->check(CLI::Range(0.0, 1.0));
   command.add_option("--no-face", options.no_face_folders, "Count false faces in this folder")
       ->allow_extra_args(false);
+  command
+      .add_option("--checks", options.checks,
+                  "Score pose, blinks and more on this folder of checks, or on one check's folder")
+      ->allow_extra_args(false);
+  command.add_option("--min-score", options.search.min_score, "The least score of a face")
+      ->check(CLI::Range(0.0, 1.0));
+  command
+      .add_option("--fov", options.search.field_of_view, "Degrees across the pose check's images")
+      ->capture_default_str()
+      ->check(CLI::Range(1.0, 170.0));
   CLI::Option* dlib = command.add_option("--dlib", options.dlib_shape_predictor,
                                          "Score dlib too, with this 68-point shape predictor");
   command

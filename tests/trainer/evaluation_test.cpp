@@ -24,6 +24,10 @@ Face face_off_by(Point miss) {
 
 Outcome off_by(Point miss) { return {toy_face(std::to_string(miss.x)), face_off_by(miss)}; }
 
+Scores scored(const std::vector<Outcome>& outcomes) {
+  return scores_of(outcomes, mean_shape_model());
+}
+
 TEST(Bootstrap, MatchesTheNormalIntervalOfAMean) {
   std::vector<Tally> coins(400, {0, 1});
   std::fill_n(coins.begin(), 200, Tally{1, 1});
@@ -36,8 +40,8 @@ TEST(Bootstrap, MatchesTheNormalIntervalOfAMean) {
 }
 
 TEST(Scores, CountMissedFacesApartFromTheError) {
-  const Scores scores = scores_of(
-      std::vector<Outcome>{off_by({3, 0}), off_by({6, 8}), {toy_face("")}, {toy_face("")}});
+  const Scores scores =
+      scored(std::vector<Outcome>{off_by({3, 0}), off_by({6, 8}), {toy_face("")}, {toy_face("")}});
   EXPECT_EQ(scores.faces, 4);
   EXPECT_EQ(scores.found_percent.value, 50);
   EXPECT_EQ(scores.above_10_percent.value, 50);
@@ -50,7 +54,7 @@ TEST(Scores, UseOnlyTheLabelledPoints) {
   std::vector<Outcome> outcomes = {off_by({0, 0}), off_by({0, 0})};
   outcomes[0].prediction->keypoints[kNoseTip].x += 2;
   outcomes[1].truth.keypoints[kLeftEyeOuterCorner] = kUnlabelled;
-  const Scores scores = scores_of(outcomes);
+  const Scores scores = scored(outcomes);
   EXPECT_DOUBLE_EQ(scores.overall.rmse.value, std::sqrt(4.0 / 58));
   EXPECT_DOUBLE_EQ(scores.overall.error.value, 4.0 / 15);
   EXPECT_EQ(scores.faces_without_unit, 1);
@@ -64,7 +68,7 @@ TEST(Scores, RankPointsByTheirExpectedError) {
     outcomes.push_back(off_by({miss, 0}));
     outcomes.back().prediction->expected_error.emplace().fill(5 - miss);
   }
-  const Honesty honesty = scores_of(outcomes).honesty.value();
+  const Honesty honesty = scored(outcomes).honesty.value();
   EXPECT_DOUBLE_EQ(honesty.top_over_bottom_tenth, 0.25);
   EXPECT_DOUBLE_EQ(honesty.expected_over_real, 1);
 }

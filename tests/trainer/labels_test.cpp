@@ -194,7 +194,7 @@ TEST(XmlLabels, GiveEachBoxWithPartsThatIsNotIgnored) {
   ASSERT_EQ(labels.size(), 2);
   EXPECT_EQ(labels[0].image_file, "a&b.jpg");
   expect_ibug_ramp(labels[0]);
-  EXPECT_TRUE(labels[1].landmarks.empty());
+  EXPECT_FALSE(is_labelled(labels[1].landmarks.at(31)));
   EXPECT_EQ(labels[1].keypoints[kNoseTip], (Point{30, 60}));
   EXPECT_FALSE(is_labelled(labels[1].keypoints[kLeftEyeCenter]));
 }

@@ -71,6 +71,13 @@ std::size_t CsvReader::column(std::string_view name) const {
   return *found;
 }
 
+int CsvReader::count(std::string_view column_name) const {
+  const std::string_view text = cell(column(column_name));
+  const std::optional<int> number = parse_count(text);
+  if (!number) place_.fail(fmt::format("{} is {}, not a whole number", column_name, cited(text)));
+  return *number;
+}
+
 // libcsv is fed a line at a time, which gives each row its line number.
 bool CsvReader::read_cells() {
   csv_parser storage{};

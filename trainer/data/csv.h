@@ -27,6 +27,8 @@ class CsvReader {
 
   // Without the spaces around it.
   [[nodiscard]] std::string_view cell(std::size_t column) const { return trimmed(cells_[column]); }
+  // Throws Error unless the cell is a whole number from 0 up.
+  [[nodiscard]] int count(std::string_view column_name) const;
   [[nodiscard]] Place place() const { return place_; }
   [[nodiscard]] char separator() const { return separator_; }
 

@@ -25,17 +25,12 @@ bool is_image(const fs::path& file) {
   return std::ranges::find(kExtensions, extension_of(file)) != kExtensions.end();
 }
 
-// By name. It leaves subfolders out, since 300-W keeps its test set beside its training set.
-std::vector<fs::path> visible_files(const fs::path& folder) {
-  std::error_code error;
-  std::vector<fs::path> files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    if (!entry.path().filename().string().starts_with('.')) files.push_back(entry.path());
-  }
-  if (error) Place{folder.string()}.fail("cannot read the folder: " + error.message());
-  std::ranges::sort(files);
-  return files;
+fs::path path_of(std::string image_file) {
+  std::ranges::replace(image_file, '\\', '/');  // As written on Windows.
+  return fs::path(image_file).lexically_normal();
 }
+
+fs::path full_path(const fs::path& file) { return fs::weakly_canonical(fs::absolute(file)); }
 
 // 300-W names the faces of one photograph helen_100591971_1, helen_100591971_2 and so on, and
 // dlib's copy of it adds helen_100591971_1_mirror.
@@ -100,8 +95,7 @@ class FaceSetBuilder {
     LabelledFace face = label.image_file.empty() ? face_holding(std::move(label.image), label.line)
                                                  : face_in(label.image_file, place);
     check_labels_fit(label.keypoints, *face.image, place);
-    face.keypoints = label.keypoints;
-    face.landmarks = std::move(label.landmarks);
+    label.apply_to(face);
     faces_.push_back(std::move(face));
   }
 
@@ -121,8 +115,7 @@ class FaceSetBuilder {
   }
 
   LabelledFace face_in(std::string image_file, const Place& place) {
-    std::ranges::replace(image_file, '\\', '/');  // As written on Windows.
-    const fs::path file = fs::path(image_file).lexically_normal();
+    const fs::path file = path_of(std::move(image_file));
     KnownImage& known = images_[file];
     try {
       if (!known.image) known.image = std::make_shared<GreyImage>(io::read_image(folder_ / file));
@@ -131,7 +124,10 @@ class FaceSetBuilder {
     }
     std::string name = file.generic_string();
     if (++known.face_count > 1) name += fmt::format(" (face {})", known.face_count);
-    return {name, photograph_of(file), known.image};
+    return {.name = name,
+            .photograph = photograph_of(file),
+            .image = known.image,
+            .file = full_path(folder_ / file)};
   }
 
   fs::path folder_;
@@ -174,6 +170,17 @@ FaceSet read_label_file(const fs::path& file) {
 
 }  // namespace
 
+std::vector<fs::path> visible_files(const fs::path& folder) {
+  std::error_code error;
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    if (!entry.path().filename().string().starts_with('.')) files.push_back(entry.path());
+  }
+  if (error) Place{folder.string()}.fail("cannot read the folder: " + error.message());
+  std::ranges::sort(files);
+  return files;
+}
+
 bool is_fully_labelled(const LabelledFace& face) {
   return std::ranges::all_of(face.keypoints, is_labelled);
 }
@@ -191,12 +198,39 @@ FaceSet read_faces(const fs::path& path) {
   return faces;
 }
 
+FaceSet read_training_faces(const fs::path& path) { return read_faces(path); }
+
+std::vector<std::size_t> add_labels(FaceSet& faces, const fs::path& csv,
+                                    const ColumnNames& columns) {
+  std::multimap<fs::path, std::size_t> by_file;
+  for (std::size_t i = 0; i < faces.size(); ++i) by_file.emplace(faces[i].file, i);
+
+  const std::string name = csv.string();
+  std::vector<std::size_t> changed;
+  for (const Label& label : parse_added_labels(read_text(csv), name, columns)) {
+    const fs::path file = full_path(csv.parent_path() / path_of(label.image_file));
+    if (by_file.count(file) > 1) {
+      Place{name, label.line}.fail("the image has several labelled faces; the row could mean any");
+    }
+    if (const auto match = by_file.find(file); match != by_file.end()) {
+      label.apply_to(faces[match->second]);
+      changed.push_back(match->second);
+    }
+  }
+  if (changed.empty()) {
+    Place{name}.fail("it names no image of the set; its paths start from its own folder");
+  }
+  return changed;
+}
+
 FaceSet read_images(const fs::path& folder) {
   FaceSet faces;
   for (const fs::path& file : visible_files(folder)) {
     if (!is_image(file)) continue;
-    faces.push_back({file.filename().string(), photograph_of(file.filename()),
-                     std::make_shared<GreyImage>(io::read_image(file))});
+    faces.push_back({.name = file.filename().string(),
+                     .photograph = photograph_of(file.filename()),
+                     .image = std::make_shared<GreyImage>(io::read_image(file)),
+                     .file = full_path(file)});
   }
   if (faces.empty()) Place{folder.string()}.fail("the folder has no images");
   return faces;

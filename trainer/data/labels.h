@@ -8,6 +8,7 @@
 
 #include "freckle/image.h"
 #include "trainer/data/face_set.h"
+#include "trainer/data/points.h"
 #include "trainer/data/text.h"
 
 namespace freckle::train {
@@ -20,13 +21,24 @@ struct Label {
   GreyImage image;
   Shape keypoints = kUnlabelledShape;
   std::vector<Point> landmarks;
+  Pupils pupils{kUnlabelled, kUnlabelled};
+  std::optional<Axes> axes;
+  Values values = kUnknownValues;
 
-  // Takes the 15 keypoints or iBUG's 68 points.
-  void set_points(std::vector<Point> points);
+  // Takes all kPointCount points. Where a keypoint and its landmark are both given, the keypoint
+  // counts.
+  void set_points(const AllPoints& points);
+
+  // Replaces those of the face's labels that this one has.
+  void apply_to(LabelledFace& face) const;
 };
 
 // Kaggle's 30 columns, with a `file` column or Kaggle's `Image` column.
 std::vector<Label> parse_csv_labels(std::string_view text, std::string_view file);
+
+// A `file` column with any of the others.
+std::vector<Label> parse_added_labels(std::string_view text, std::string_view file,
+                                      const ColumnNames& names);
 
 // iBUG's .pts, with or without its header and braces.
 Label parse_pts_labels(std::string_view text, std::string_view file);

@@ -48,7 +48,7 @@ Label parse_pts_labels(std::string_view text, std::string_view file) {
     whole.fail(fmt::format("it has {} points, not iBUG's 68 or the 15 keypoints", count));
   }
   Label label;
-  label.set_points(std::move(points));
+  label.set_points(all_points_from(points));
   return label;
 }
 

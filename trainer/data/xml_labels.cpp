@@ -35,7 +35,7 @@ class XmlLabels {
     }
     for (std::size_t i = 0; i < labels.size(); ++i) {
       points[i].resize(keypoint_count());
-      labels[i].set_points(std::move(points[i]));
+      labels[i].set_points(all_points_from(points[i]));
     }
     return labels;
   }

@@ -25,6 +25,9 @@ struct Tally {
   }
 };
 
+// A yes or no, so that the mean is the percentage of yeses.
+inline Tally vote(bool yes) { return {yes ? 100.0 : 0.0, 1}; }
+
 // The sum of sums over the sum of counts, with a percentile interval from 1000 seeded resamples.
 Estimate bootstrap_mean(std::span<const Tally> tallies);
 

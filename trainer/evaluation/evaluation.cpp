@@ -32,7 +32,7 @@ class Evaluator {
       add({.set = set,
            .contender = name_,
            .start = start,
-           .outcomes = start == Start::kSearch ? search_for_faces(model_search(model_), faces)
+           .outcomes = start == Start::kSearch ? search_for_faces(own_search(), faces)
                                                : predict_faces(model_, faces, start)},
           faces);
     }
@@ -52,13 +52,22 @@ class Evaluator {
       evaluation_.no_face.push_back(
           {folder, contender, static_cast<int>(images.size()), images_with_faces(search, images)});
     };
-    count(name_, model_search(model_));
+    count(name_, own_search());
     if (dlib_) count("dlib", dlib_);
+  }
+
+  void check(const std::filesystem::path& folder) {
+    std::ranges::move(run_checks(model_, folder, options_.search),
+                      std::back_inserter(evaluation_.checks));
   }
 
   Evaluation take() { return std::move(evaluation_); }
 
  private:
+  [[nodiscard]] FaceSearch own_search() const {
+    return model_search(model_, {.min_score = options_.search.min_score});
+  }
+
   [[nodiscard]] std::vector<Start> starts_for(const FaceSet& faces) const {
     if (!options_.starts.empty()) return options_.starts;
     if (is_kaggle_sized(faces)) return {Start::kWholeImage};
@@ -72,7 +81,7 @@ class Evaluator {
                                            : "no face has both outer eye corners labelled");
     }
     result.left_out = static_cast<int>(faces.size() - result.outcomes.size());
-    result.scores = scores_of(result.outcomes);
+    result.scores = scores_of(result.outcomes, model_.spec());
     evaluation_.sets.push_back(std::move(result));
   }
 
@@ -86,12 +95,13 @@ class Evaluator {
 }  // namespace
 
 Evaluation evaluate(const EvalOptions& options) {
-  if (options.sets.empty() && options.no_face_folders.empty()) {
-    throw Error("there is nothing to score; name a set of labelled faces, or a --no-face folder");
+  if (options.sets.empty() && options.no_face_folders.empty() && options.checks.empty()) {
+    throw Error("there is nothing to score; name a set of labelled faces, --no-face or --checks");
   }
   Evaluator evaluator(options);
   for (const auto& set : options.sets) evaluator.score_set(set.string());
   for (const auto& folder : options.no_face_folders) evaluator.count_false_faces(folder.string());
+  for (const auto& folder : options.checks) evaluator.check(folder);
   return evaluator.take();
 }
 

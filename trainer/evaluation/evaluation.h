@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "trainer/evaluation/checks.h"
 #include "trainer/evaluation/outcomes.h"
 
 namespace freckle::train {
@@ -14,6 +15,8 @@ struct EvalOptions {
   std::filesystem::path model;
   std::vector<std::filesystem::path> sets;
   std::vector<std::filesystem::path> no_face_folders;
+  std::vector<std::filesystem::path> checks;  // See run_checks.
+  CheckOptions search;
   // Empty for what suits each set: whole images if they are Kaggle's, or else a search and a box.
   std::vector<Start> starts;
   std::optional<float> holdout;  // Scores only this share, as split_off cuts it.
@@ -43,6 +46,7 @@ struct NoFaceResult {
 struct Evaluation {
   std::vector<SetResult> sets;
   std::vector<NoFaceResult> no_face;
+  std::vector<Figure> checks;
 };
 
 Evaluation evaluate(const EvalOptions& options);

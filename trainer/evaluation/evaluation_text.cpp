@@ -14,16 +14,24 @@ std::string line(std::string_view name, std::string_view value) {
 }
 
 std::string keypoint_table(const Scores& scores) {
-  const auto row = [](std::string_view name, std::string_view error, std::string_view rmse) {
-    return line(name, fmt::format("{:<26}{}", error, rmse));
+  const auto row = [](std::string_view name, std::string_view error, std::string_view offset_free,
+                      std::string_view rmse) {
+    return line(name, fmt::format("{:<23}{:<23}{}", error, offset_free, rmse));
   };
   std::string text = "\n";
-  text += row("", "error, %", "RMSE, pixels");
+  text += row("", "error, %", "offset-free, %", "RMSE, pixels");
   for (int k = 0; k < kKeypointCount; ++k) {
-    const Accuracy& accuracy = scores.keypoints[k];
-    text += row(kKeypointNames[k], to_text(accuracy.error, 2), to_text(accuracy.rmse, 3));
+    const auto& [rmse, error, offset_free] = scores.keypoints[k];
+    text += row(kKeypointNames[k], to_text(error, 2), to_text(offset_free, 2), to_text(rmse, 3));
   }
   return text;
+}
+
+bool is_measured(const Accuracy& accuracy) { return !std::isnan(accuracy.error.value); }
+
+std::string errors_line(std::string_view name, const Accuracy& accuracy) {
+  return line(name, fmt::format("{}; offset-free {}", to_text(accuracy.error, 2),
+                                to_text(accuracy.offset_free_error, 2)));
 }
 
 std::string summary(const SetResult& result) {
@@ -37,12 +45,15 @@ std::string summary(const SetResult& result) {
                  fmt::format("{} faces without both outer eye corners", scores.faces_without_unit));
   }
   if (result.start == Start::kSearch) text += line("found, %", to_text(scores.found_percent, 1));
-  text += line("error, %", to_text(scores.overall.error, 2));
+  text += errors_line("error, %", scores.overall);
+  if (is_measured(scores.landmarks)) text += errors_line("68 points' error, %", scores.landmarks);
+  if (is_measured(scores.pupils)) text += errors_line("pupils' error, %", scores.pupils);
   text += line("faces with error > 10%, %", to_text(scores.above_10_percent, 1));
   text += line("RMSE, pixels", to_text(scores.overall.rmse, 3));
   if (scores.honesty) {
-    text +=
-        line("expected over real error", fmt::format("{:.2f}", scores.honesty->expected_over_real));
+    text += line("expected over real error",
+                 fmt::format("{:.2f}; offset-free {:.2f}", scores.honesty->expected_over_real,
+                             scores.honesty->expected_over_offset_free));
     text += line("least over most sure tenth",
                  fmt::format("{:.2f} times the real error", scores.honesty->top_over_bottom_tenth));
   }
@@ -55,7 +66,9 @@ Json json_of(const Estimate& estimate) {
 }
 
 Json json_of(const Accuracy& accuracy) {
-  return {{"error_percent", json_of(accuracy.error)}, {"rmse", json_of(accuracy.rmse)}};
+  return {{"error_percent", json_of(accuracy.error)},
+          {"offset_free_error_percent", json_of(accuracy.offset_free_error)},
+          {"rmse", json_of(accuracy.rmse)}};
 }
 
 Json json_of(const SetResult& result) {
@@ -68,10 +81,17 @@ Json json_of(const SetResult& result) {
   json["above_10_percent"] = json_of(scores.above_10_percent);
   if (scores.honesty) {
     json["expected_over_real"] = scores.honesty->expected_over_real;
+    json["expected_over_offset_free"] = scores.honesty->expected_over_offset_free;
     json["top_over_bottom_tenth"] = scores.honesty->top_over_bottom_tenth;
   }
   for (int k = 0; k < kKeypointCount; ++k) {
     json["keypoints"][std::string(kKeypointNames[k])] = json_of(scores.keypoints[k]);
+  }
+  if (is_measured(scores.landmarks)) json["landmarks"] = json_of(scores.landmarks);
+  if (is_measured(scores.pupils)) json["pupils"] = json_of(scores.pupils);
+  for (int point = 0; point < kPointCount; ++point) {
+    const auto [x, y] = scores.offsets[point];
+    if (!std::isnan(x)) json["offsets"][name_of_point(point)] = {x, y};
   }
   return json;
 }
@@ -89,7 +109,12 @@ std::string to_table(const Evaluation& evaluation, bool per_keypoint) {
     for (const std::string& name : result.with_false_face) text += fmt::format("  {}\n", name);
     text += "\n";
   }
+  for (const Figure& figure : evaluation.checks) {
+    text += fmt::format("{:<32}{:>8.{}f}  {}\n", figure.name, figure.value, figure.decimals,
+                        figure.detail);
+  }
   if (evaluation.sets.empty()) return text;
+  if (!evaluation.checks.empty()) text += "\n";
   return text + "Error is in percent of the outer eye distance. Brackets hold 95% intervals.\n";
 }
 
@@ -102,6 +127,7 @@ std::string to_json(const Evaluation& evaluation) {
                                {"images", result.images},
                                {"with_false_face", result.with_false_face}});
   }
+  for (const Figure& figure : evaluation.checks) json["checks"][figure.name] = figure.value;
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -5,6 +5,7 @@
 
 #include "freckle/predictor.h"
 #include "trainer/data/labels.h"
+#include "trainer/data/parallel.h"
 
 namespace freckle::train {
 namespace {
@@ -46,8 +47,8 @@ Placement square_from_box(const MeanShape& mean, const Shape& labels) {
   for (int k = 0; k < kKeypointCount; ++k) {
     if (is_labelled(labels[k])) usual[k] = Placement{}.to_frame(mean[k]);
   }
-  const Box from = bounding_box(usual);
-  const Box to = bounding_box(labels);
+  const Bounds from = bounding_box(usual);
+  const Bounds to = bounding_box(labels);
   const float half_width = length(to.size) / length(from.size);
   return Placement::square(to.centre - half_width * from.centre, half_width);
 }
@@ -66,23 +67,33 @@ std::vector<Outcome> predict_faces(const Model& model, const FaceSet& faces, Sta
   return outcomes;
 }
 
+std::vector<std::vector<Face>> search_each(const FaceSearch& search, const FaceSet& faces) {
+  const auto repeats = [&](std::size_t i) { return i > 0 && faces[i].image == faces[i - 1].image; };
+  std::vector<std::vector<Face>> seen(faces.size());
+  for_each_in_parallel(faces.size(), [&](std::size_t i) {
+    if (!repeats(i)) seen[i] = search(faces[i].image->view());
+  });
+  for (std::size_t i = 0; i < faces.size(); ++i) {
+    if (repeats(i)) seen[i] = seen[i - 1];
+  }
+  return seen;
+}
+
 std::vector<Outcome> search_for_faces(const FaceSearch& search, const FaceSet& faces) {
+  const std::vector<std::vector<Face>> seen = search_each(search, faces);
   std::vector<Outcome> outcomes;
-  std::vector<Face> candidates;
-  for (const LabelledFace& face : faces) {
-    if (!has_error_unit(face.keypoints)) continue;
-    if (outcomes.empty() || outcomes.back().truth.image != face.image) {
-      candidates = search(face.image->view());
-    }
-    outcomes.push_back({face, best_match(candidates, face.keypoints)});
+  for (std::size_t i = 0; i < faces.size(); ++i) {
+    const Shape& truth = faces[i].keypoints;
+    if (has_error_unit(truth)) outcomes.push_back({faces[i], best_match(seen[i], truth)});
   }
   return outcomes;
 }
 
 std::vector<std::string> images_with_faces(const FaceSearch& search, const FaceSet& images) {
+  const std::vector<std::vector<Face>> seen = search_each(search, images);
   std::vector<std::string> names;
-  for (const LabelledFace& image : images) {
-    if (!search(image.image->view()).empty()) names.push_back(image.name);
+  for (std::size_t i = 0; i < images.size(); ++i) {
+    if (!seen[i].empty()) names.push_back(images[i].name);
   }
   return names;
 }

@@ -31,8 +31,11 @@ Placement square_from_box(const MeanShape& mean, const Shape& labels);
 // From kWholeImage or kLabelBox. It leaves out faces with too few labels to score from there.
 std::vector<Outcome> predict_faces(const Model& model, const FaceSet& faces, Start start);
 
-// Every face in an image.
+// Every face in an image, largest first. Several threads may call it at once.
 using FaceSearch = std::function<std::vector<Face>(const ImageView&)>;
+
+// What `search` sees in each face's image, on all cores.
+std::vector<std::vector<Face>> search_each(const FaceSearch& search, const FaceSet& faces);
 
 // A face is found if the best match for its labels has an error under 50%. It leaves out faces
 // whose error has no unit.

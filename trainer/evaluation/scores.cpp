@@ -4,56 +4,85 @@
 #include <numeric>
 #include <vector>
 
+#include "trainer/evaluation/measures.h"
+
 namespace freckle::train {
 namespace {
 
-constexpr double kNotMeasured = std::numeric_limits<double>::quiet_NaN();
-
-struct KeypointRange {
+struct PointRange {
   int first = 0;
   int end = kKeypointCount;
 };
 
-double as_percent(float distance, const Shape& truth) {
-  return 100.0 * distance / outer_eye_distance(truth);
-}
+// One face's steps from prediction to label, in pixels. NaN where either is missing.
+struct Misses {
+  AllPoints plain = kNoPoints;
+  AllPoints offset_free = kNoPoints;
+  float unit = kUnknown;  // The outer eye distance.
+  std::optional<PerKeypoint<float>> expected;
+  Placement square;
+};
 
-Tally squared_errors(const Shape& truth, const Shape& predicted, KeypointRange range) {
-  Tally tally;
-  for (int k = range.first; k < range.end; ++k) {
-    if (!is_labelled(truth[k])) continue;
-    const Point miss = predicted[k] - truth[k];
-    tally.add(miss.x * miss.x);
-    tally.add(miss.y * miss.y);
-  }
-  return tally;
-}
+double as_percent(float distance, float unit) { return 100.0 * distance / unit; }
 
-Tally normalised_errors(const Shape& truth, const Shape& predicted, KeypointRange range) {
-  Tally tally;
-  if (!has_error_unit(truth)) return tally;
-  for (int k = range.first; k < range.end; ++k) {
-    if (is_labelled(truth[k])) tally.add(as_percent(length(predicted[k] - truth[k]), truth));
-  }
-  return tally;
-}
-
-Accuracy accuracy_over(std::span<const Outcome> outcomes, KeypointRange range) {
-  std::vector<Tally> squares;
-  std::vector<Tally> errors;
+std::vector<Misses> misses_of(std::span<const Outcome> outcomes, const ModelSpec* model) {
+  std::vector<Misses> faces;
   for (const auto& [truth, prediction] : outcomes) {
     if (!prediction) continue;
-    squares.push_back(squared_errors(truth.keypoints, prediction->keypoints, range));
-    errors.push_back(normalised_errors(truth.keypoints, prediction->keypoints, range));
+    Misses& face = faces.emplace_back(Misses{.expected = prediction->expected_error});
+    std::ranges::transform(all_points(truth), all_points(*prediction), face.plain.begin(),
+                           std::minus());
+    if (!has_error_unit(truth.keypoints)) continue;
+    face.unit = outer_eye_distance(truth.keypoints);
+    if (model == nullptr) continue;
+    face.square = model->square_of(truth.keypoints);
+    face.square.centre = {};  // Misses are steps, not places.
+  }
+  return faces;
+}
+
+CropPoint take_offset_away(std::span<Misses> faces, int point) {
+  std::vector<float> across;
+  std::vector<float> down;
+  for (const Misses& face : faces) {
+    if (std::isnan(face.unit) || !is_labelled(face.plain[point])) continue;
+    const CropPoint miss = face.square.to_crop(face.plain[point]);
+    across.push_back(miss.x);
+    down.push_back(miss.y);
+  }
+  const CropPoint offset{median_of(across), median_of(down)};
+  for (Misses& face : faces) {
+    face.offset_free[point] = face.plain[point] - face.square.to_frame(offset);
+  }
+  return offset;
+}
+
+Accuracy accuracy_over(std::span<const Misses> faces, PointRange range) {
+  std::vector<Tally> squares(faces.size());
+  std::vector<Tally> errors(faces.size());
+  std::vector<Tally> offset_free(faces.size());
+  for (std::size_t i = 0; i < faces.size(); ++i) {
+    const Misses& face = faces[i];
+    for (int point = range.first; point < range.end; ++point) {
+      const Point miss = face.plain[point];
+      if (!is_labelled(miss)) continue;
+      squares[i].add(miss.x * miss.x);
+      squares[i].add(miss.y * miss.y);
+      if (std::isnan(face.unit)) continue;
+      errors[i].add(as_percent(length(miss), face.unit));
+      offset_free[i].add(as_percent(length(face.offset_free[point]), face.unit));
+    }
   }
   const Estimate square = bootstrap_mean(squares);
   return {{std::sqrt(square.value), std::sqrt(square.low), std::sqrt(square.high)},
-          bootstrap_mean(errors)};
+          bootstrap_mean(errors),
+          bootstrap_mean(offset_free)};
 }
 
 struct PointError {
   double expected = 0;
   double real = 0;
+  double offset_free = 0;
 };
 
 double total(std::span<const PointError> points, double PointError::*field) {
@@ -61,14 +90,14 @@ double total(std::span<const PointError> points, double PointError::*field) {
                          [&](double sum, const PointError& point) { return sum + point.*field; });
 }
 
-std::optional<Honesty> honesty_of(std::span<const Outcome> outcomes) {
+std::optional<Honesty> honesty_of(std::span<const Misses> faces) {
   std::vector<PointError> points;
-  for (const auto& [face, prediction] : outcomes) {
-    const Shape& truth = face.keypoints;
-    if (!prediction || !prediction->expected_error || !has_error_unit(truth)) continue;
+  for (const Misses& face : faces) {
+    if (!face.expected) continue;
     for (int k = 0; k < kKeypointCount; ++k) {
-      const PointError point{as_percent((*prediction->expected_error)[k], truth),
-                             as_percent(length(prediction->keypoints[k] - truth[k]), truth)};
+      const PointError point{as_percent((*face.expected)[k], face.unit),
+                             as_percent(length(face.plain[k]), face.unit),
+                             as_percent(length(face.offset_free[k]), face.unit)};
       if (std::isfinite(point.expected + point.real)) points.push_back(point);
     }
   }
@@ -76,14 +105,15 @@ std::optional<Honesty> honesty_of(std::span<const Outcome> outcomes) {
   if (tenth == 0) return std::nullopt;
   std::ranges::sort(points, {}, &PointError::expected);
   const std::span<const PointError> all(points);
+  const double expected = total(all, &PointError::expected);
   return Honesty{
       total(all.last(tenth), &PointError::real) / total(all.first(tenth), &PointError::real),
-      total(all, &PointError::expected) / total(all, &PointError::real)};
+      expected / total(all, &PointError::real), expected / total(all, &PointError::offset_free)};
 }
 
 }  // namespace
 
-Box bounding_box(const Shape& shape) {
+Bounds bounding_box(const Shape& shape) {
   Point low = kUnlabelled;
   Point high = kUnlabelled;
   for (const Point point : shape) {  // fmin and fmax pass over NaN.
@@ -96,34 +126,43 @@ Box bounding_box(const Shape& shape) {
 bool has_error_unit(const Shape& truth) { return outer_eye_distance(truth) > 0; }
 
 double error_percent(const Shape& truth, const Shape& predicted) {
-  const Tally errors = normalised_errors(truth, predicted, {});
-  return errors.count > 0 ? errors.sum / errors.count : kNotMeasured;
+  if (!has_error_unit(truth)) return kUnknown;
+  Tally errors;
+  for (int k = 0; k < kKeypointCount; ++k) {
+    if (!is_labelled(truth[k])) continue;
+    errors.add(as_percent(length(predicted[k] - truth[k]), outer_eye_distance(truth)));
+  }
+  return errors.sum / errors.count;
 }
 
-Accuracy accuracy_of(std::span<const Outcome> outcomes) { return accuracy_over(outcomes, {}); }
+Accuracy accuracy_of(std::span<const Outcome> outcomes) {
+  return accuracy_over(misses_of(outcomes, nullptr), {});
+}
 
-Scores scores_of(std::span<const Outcome> outcomes) {
-  const auto vote = [](bool yes) { return Tally{yes ? 100.0 : 0.0, 1}; };
+Scores scores_of(std::span<const Outcome> outcomes, const ModelSpec& model) {
+  Scores scores{.faces = static_cast<int>(outcomes.size())};
   std::vector<Tally> found;
   std::vector<Tally> poor;
-  int without_unit = 0;
   for (const auto& [truth, prediction] : outcomes) {
     found.push_back(vote(prediction.has_value()));
     if (!has_error_unit(truth.keypoints)) {
-      ++without_unit;
+      ++scores.faces_without_unit;
     } else if (prediction) {
       poor.push_back(vote(error_percent(truth.keypoints, prediction->keypoints) > 10));
     }
   }
-  Scores scores{.faces = static_cast<int>(outcomes.size()),
-                .faces_without_unit = without_unit,
-                .found_percent = bootstrap_mean(found),
-                .above_10_percent = bootstrap_mean(poor),
-                .overall = accuracy_of(outcomes),
-                .honesty = honesty_of(outcomes)};
-  for (int k = 0; k < kKeypointCount; ++k) {
-    scores.keypoints[k] = accuracy_over(outcomes, {k, k + 1});
+  scores.found_percent = bootstrap_mean(found);
+  scores.above_10_percent = bootstrap_mean(poor);
+
+  std::vector<Misses> faces = misses_of(outcomes, &model);
+  for (int point = 0; point < kPointCount; ++point) {
+    scores.offsets[point] = take_offset_away(faces, point);
   }
+  scores.overall = accuracy_over(faces, {});
+  for (int k = 0; k < kKeypointCount; ++k) scores.keypoints[k] = accuracy_over(faces, {k, k + 1});
+  scores.landmarks = accuracy_over(faces, {kFirstLandmark, kFirstPupil});
+  scores.pupils = accuracy_over(faces, {kFirstPupil, kPointCount});
+  scores.honesty = honesty_of(faces);
   return scores;
 }
 

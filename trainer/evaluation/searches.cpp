@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <memory>
+#include <mutex>
 #include <utility>
 
 #include "freckle/error.h"
@@ -14,6 +15,18 @@
 #endif
 
 namespace freckle::train {
+namespace {
+
+// dlib's detector is slow to make and keeps state, so threads take turns with one.
+FaceSearch in_turns(FaceSearch search) {
+  return
+      [search = std::move(search), turn = std::make_shared<std::mutex>()](const ImageView& image) {
+        const std::lock_guard lock(*turn);
+        return search(image);
+      };
+}
+
+}  // namespace
 
 #ifdef FRECKLE_WITH_DLIB
 
@@ -23,13 +36,13 @@ std::unique_ptr<Finder> stand_in_finder() { return adapters::make_dlib_finder();
 
 FaceSearch dlib_search(const std::filesystem::path& shape_predictor) {
   const auto dlib = std::make_shared<adapters::DlibLandmarks>(shape_predictor);
-  return [dlib](const ImageView& image) {
+  return in_turns([dlib](const ImageView& image) {
     std::vector<Face> faces;
     for (const adapters::DlibBox& box : dlib->detect(image)) {
       faces.push_back({.keypoints = dlib->predict(image, box)});
     }
     return faces;
-  };
+  });
 }
 
 #else
@@ -64,10 +77,13 @@ FaceSearch enlarging(FaceSearch search) {
   };
 }
 
-FaceSearch model_search(const Model& model) {
-  const auto predictor = std::make_shared<Predictor>(
-      model, PredictorOptions{}, model.spec().finder ? nullptr : stand_in_finder());
-  return [predictor](const ImageView& image) { return predictor->find(image); };
+FaceSearch model_search(const Model& model, const PredictorOptions& options) {
+  if (model.spec().finder) {
+    return
+        [model, options](const ImageView& image) { return Predictor(model, options).find(image); };
+  }
+  const auto predictor = std::make_shared<Predictor>(model, options, stand_in_finder());
+  return in_turns([predictor](const ImageView& image) { return predictor->find(image); });
 }
 
 }  // namespace freckle::train

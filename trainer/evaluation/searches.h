@@ -4,12 +4,13 @@
 
 #include <filesystem>
 
+#include "freckle/predictor.h"
 #include "trainer/evaluation/outcomes.h"
 
 namespace freckle::train {
 
 // With the model's own finder, or dlib's detector if it has none.
-FaceSearch model_search(const Model& model);
+FaceSearch model_search(const Model& model, const PredictorOptions& options = {});
 
 // dlib's detector, then its 68-point shape predictor from this file.
 FaceSearch dlib_search(const std::filesystem::path& shape_predictor);

@@ -13,13 +13,6 @@
 namespace freckle::train {
 namespace {
 
-int read_id(const CsvReader& csv, std::string_view column) {
-  const std::string_view cell = csv.cell(csv.column(column));
-  const std::optional<int> id = parse_count(cell);
-  if (!id) csv.place().fail(fmt::format("{} is {}, not a whole number", column, cited(cell)));
-  return *id;
-}
-
 std::map<int, Shape> predict_by_id(const Model& model, const std::string& file) {
   const std::string text = read_text(file);
   CsvReader csv(text, file, "ImageId");
@@ -27,7 +20,7 @@ std::map<int, Shape> predict_by_id(const Model& model, const std::string& file) 
   Predictor predictor(model);
   std::map<int, Shape> shapes;
   while (csv.next_row()) {
-    const int id = read_id(csv, "ImageId");
+    const int id = csv.count("ImageId");
     const GreyImage image = parse_kaggle_image(csv.cell(pixels), csv.place());
     const Face face = predictor.predict(image.view(), Placement::whole(image.width, image.height));
     if (!shapes.emplace(id, face.keypoints).second) {
@@ -60,9 +53,9 @@ std::string kaggle_submission(const Model& model, const std::filesystem::path& t
   std::string submission = "RowId,Location\n";
   std::set<int> rows;
   while (csv.next_row()) {
-    const int row = read_id(csv, "RowId");
+    const int row = csv.count("RowId");
     if (!rows.insert(row).second) csv.place().fail(fmt::format("RowId {} appears twice", row));
-    const int image = read_id(csv, "ImageId");
+    const int image = csv.count("ImageId");
     if (!shapes.contains(image)) {
       csv.place().fail(fmt::format("{} has no ImageId {}", test_images.string(), image));
     }

@@ -45,8 +45,9 @@ std::string picture(std::string_view title, const Png& png) {
 }
 
 std::string accuracy_section(const std::vector<Outcome>& of_float,
-                             const std::vector<Outcome>& of_int8, Start start) {
-  const Scores scores = scores_of(of_int8);
+                             const std::vector<Outcome>& of_int8, Start start,
+                             const ModelSpec& model) {
+  const Scores scores = scores_of(of_int8, model);
   Table table = {{"", "Error, % of the outer eye distance", "RMSE, pixels"}};
   const auto add = [&](std::string_view name, const Accuracy& accuracy) {
     table.push_back({std::string(name), to_text(accuracy.error, 2), to_text(accuracy.rmse, 3)});
@@ -154,7 +155,7 @@ std::string report_of(const Fitted& fitted, const ModelSpec& int8, const Recipe&
       "charset=\"utf-8\"/>\n{}<style>{}</style></head><body>\n{}</body></html>\n",
       element("title", model.name), kStyle,
       element("h1", model.name) + element("p", model.credits) +
-          accuracy_section(predict_faces(Model(model), faces, start), outcomes, start) +
+          accuracy_section(predict_faces(Model(model), faces, start), outcomes, start, model) +
           curves_section(fitted.curves) + faces_section(outcomes) + filters_section(model) +
           sparsity_section(model) + element("h2", "Recipe") + element("pre", model.recipe));
 }

@@ -76,7 +76,7 @@ void draw_caption(const Outcome& outcome, cv::Mat& tile) {
 }
 
 cv::Mat face_tile(const Outcome& outcome) {
-  const Box box = bounding_box(outcome.truth.keypoints);
+  const Bounds box = bounding_box(outcome.truth.keypoints);
   const Placement view = Placement::square(box.centre, std::max(0.62F * length(box.size), 8.0F));
   std::vector<float> luma(std::size_t{kFaceSide} * kFaceSide);
   Sampler().crop(outcome.truth.image->view(), view, kFaceSide, kFaceSide, luma);
