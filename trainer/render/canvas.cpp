@@ -3,7 +3,10 @@
 namespace freckle::train {
 
 Canvas::Canvas(const Camera& camera, cv::Mat1f backdrop)
-    : camera_(camera), light_(std::move(backdrop)), nearest_(kSide * kSide, -1000), hidden_(kSide * kSide) {}
+    : camera_(camera),
+      light_(std::move(backdrop)),
+      nearest_(kSide * kSide, -1000),
+      hidden_(kSide * kSide) {}
 
 void Canvas::draw(const Sheet& sheet, const Light& light) {
   const Vertices normals = vertex_normals(sheet.vertices, sheet.triangles);
@@ -14,7 +17,8 @@ void Canvas::draw(const Sheet& sheet, const Light& light) {
     const float facing = dot(normals[i], view);
     const Shading shading = light.at(sheet.vertices[i], normals[i]);
     const float inner_shade = mix(0.45F, 1.0F, ramp(facing, -0.5F, 0));
-    shadings.push_back({inner_shade * shading.diffuse, facing > 0 ? sheet.gloss * shading.specular : 0, facing});
+    shadings.push_back(
+        {inner_shade * shading.diffuse, facing > 0 ? sheet.gloss * shading.specular : 0, facing});
   }
   rasterise(camera_.project(sheet.vertices), sheet.triangles, kSide, kSide, Sides::kBoth,
             [&](int pixel, float nearness, const SurfacePoint& point) {
@@ -22,7 +26,8 @@ void Canvas::draw(const Sheet& sheet, const Light& light) {
               const Vector3 shading = point.of(shadings);
               Vector3 place = point.of(sheet.places);
               // The outline frays as a hem does.
-              if (sheet.fuzz > 0) place.z = std::min(place.z, 5 * std::abs(shading.z) / sheet.fuzz - 1);
+              if (sheet.fuzz > 0)
+                place.z = std::min(place.z, 5 * std::abs(shading.z) / sheet.fuzz - 1);
               const float opacity = sheet.opacity(place);
               if (opacity <= 0) return;
               if (opacity > 0.8F) nearest_[pixel] = nearness;

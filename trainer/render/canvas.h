@@ -1,4 +1,4 @@
-// The picture while it is drawn: linear light, at twice the final size.
+// The picture while it is drawn: linear light, larger than the final picture.
 #pragma once
 
 #include <opencv2/core/mat.hpp>
@@ -9,8 +9,8 @@ namespace freckle::train {
 
 class Canvas {
  public:
-  static constexpr int kOversampling = 2;
-  static constexpr int kSide = 160 * kOversampling;
+  static constexpr int kSide = 240;
+  static constexpr int kFinalSide = 160;
 
   Canvas(const Camera& camera, cv::Mat1f backdrop);
 

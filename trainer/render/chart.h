@@ -10,7 +10,7 @@ namespace freckle::train {
 
 // Between texels, and continuing the edges beyond them. The image is at least 2 by 2.
 template <class T>
-float sample(const cv::Mat_<T>& image, Point at) {
+inline float sample(const cv::Mat_<T>& image, Point at) {
   const float x = std::min(std::max(at.x, 0.0F), image.cols - 1.01F);
   const float y = std::min(std::max(at.y, 0.0F), image.rows - 1.01F);
   const int left = static_cast<int>(x);

@@ -12,8 +12,13 @@ float ring_azimuth(int column) { return kHalfTurn * (2.0F * column / (kRingColum
 
 Sheet make_top(const Subject& subject, Random& random) {
   // The half width, height and half depth of each ring, from the collar down.
-  constexpr std::array<Vector3, 7> kRings = {{{6.7F, -6.5F, 6.6F}, {7.2F, -9, 7}, {10.5F, -10.6F, 7.8F},
-                                              {15, -12, 8.8F}, {20, -14.5F, 10}, {23, -20, 11.5F}, {24, -36, 12}}};
+  constexpr std::array<Vector3, 7> kRings = {{{6.7F, -6.5F, 6.6F},
+                                              {7.2F, -9, 7},
+                                              {10.5F, -10.6F, 7.8F},
+                                              {15, -12, 8.8F},
+                                              {20, -14.5F, 10},
+                                              {23, -20, 11.5F},
+                                              {24, -36, 12}}};
   const float lift = random.uniform(-0.5F, 2.5F) + (subject.is_child ? 1.5F : 0);
   const float collar = random.uniform(0, 4);
   const float neckline = random.chance(0.6F) ? random.uniform(2, 12) : 0;
@@ -63,7 +68,8 @@ Sheet make_brim(const Subject& subject, float height, float tilt, Random& random
       const float azimuth = ring_azimuth(column) * (is_peak ? 0.42F : 1);
       const float out = reach * ring / 3 * (is_peak ? std::sqrt(bell(azimuth, 1.33F)) : 1);
       Vector3 point = on_cylinder(azimuth, 0, mix(front, 8.2F, square(std::sin(azimuth))) + out);
-      point.y = height + tilt * (std::cos(azimuth) - 1) - droop * out - 0.002F * out * square(point.x);
+      point.y =
+          height + tilt * (std::cos(azimuth) - 1) - droop * out - 0.002F * out * square(point.x);
       brim.vertices.push_back(point);
       brim.places.push_back({point.x, point.z, 1});
     }
@@ -72,10 +78,13 @@ Sheet make_brim(const Subject& subject, float height, float tilt, Random& random
   return brim;
 }
 
-void add_hat(std::vector<Sheet>& sheets, const Skull& skull, const Subject& subject, Random& random) {
+void add_hat(std::vector<Sheet>& sheets, const Skull& skull, const Subject& subject,
+             Random& random) {
   const float height = random.uniform(6.8F, 9.8F);
   const float tilt = random.uniform(0.8F, 2.6F);
-  const auto inside = [=](float azimuth, float y) { return y - height - tilt * (std::cos(azimuth) - 1); };
+  const auto inside = [=](float azimuth, float y) {
+    return y - height - tilt * (std::cos(azimuth) - 1);
+  };
   Sheet crown = skull.drape(subject, {inside, random.uniform(1.4F, 3), 1.1F, 0.2F, 0.01F}, random);
   crown.reflectance = make_cloth(random);
   sheets.push_back(crown);

@@ -51,7 +51,8 @@ class Noise {
   float operator()(float x, float y) const {
     const float left = std::floor(x);
     const float top = std::floor(y);
-    const std::uint32_t corner = seed_ + kAcross * static_cast<int>(left) + kDown * static_cast<int>(top);
+    const std::uint32_t corner =
+        seed_ + kAcross * static_cast<int>(left) + kDown * static_cast<int>(top);
     return mix(mix(lattice(corner), lattice(corner + kAcross), x - left),
                mix(lattice(corner + kDown), lattice(corner + kAcross + kDown), x - left), y - top);
   }
@@ -61,7 +62,8 @@ class Noise {
   static constexpr std::uint32_t kDown = 0x85EBCA77;
 
   static float lattice(std::uint32_t key) {
-    return 0x1p-31F * static_cast<float>(static_cast<std::int32_t>((key ^ key >> 15) * 0x2C1B3C6DU));
+    return 0x1p-31F *
+           static_cast<float>(static_cast<std::int32_t>((key ^ key >> 15) * 0x2C1B3C6DU));
   }
 
   std::uint32_t seed_;

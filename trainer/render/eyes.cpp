@@ -11,23 +11,27 @@ constexpr float kPupilArm = 1.15F;
 }  // namespace
 
 EyeStyle::EyeStyle(const Subject& subject, Random& random)
-    : sclera(std::sqrt(subject.skin_tone) * random.uniform(0.55F, 1.25F)),
-      iris(random.chance(subject.skin_tone > 0.22F ? 0.4F : 0.03F) ? random.uniform(0.06F, 0.2F)
-                                                                   : log_uniform(random, 0.01F, 0.06F)),
-      iris_radius(normal(random, subject.is_child ? 0.66F : 0.6F, 0.03F)),
+    : sclera(std::sqrt(subject.skin_tone) * log_uniform(random, 0.33F, 1.05F)),
+      iris(random.chance(subject.skin_tone > 0.22F ? 0.4F : 0.03F)
+               ? random.uniform(0.06F, 0.2F)
+               : log_uniform(random, 0.01F, 0.06F)),
+      iris_radius(normal(random, subject.is_child ? 0.68F : 0.62F, 0.03F)),
       pupil_radius(random.uniform(0.13F, 0.3F)),
       lid_shade(random.uniform(0.35F, 0.85F)),
       catchlight(random.chance(0.7F) ? log_uniform(random, 0.15F, 2.5F) : 0),
       catchlight_radius(random.uniform(0.07F, 0.17F)),
-      liner_width(subject.wears_make_up ? random.uniform(0.12F, 0.3F) : random.uniform(0.07F, 0.17F)),
+      liner_width(subject.wears_make_up ? random.uniform(0.12F, 0.3F)
+                                        : random.uniform(0.07F, 0.17F)),
       liner(subject.wears_make_up ? random.uniform(0.85F, 0.98F) : random.uniform(0.5F, 0.92F)),
-      lower_liner(subject.wears_make_up ? random.uniform(0.2F, 0.9F) : random.uniform(0.05F, 0.4F)),
+      lower_liner(subject.wears_make_up ? random.uniform(0.2F, 0.9F)
+                                        : random.uniform(0.05F, 0.45F)),
       crease(random.chance(0.75F) ? random.uniform(0.2F, 0.65F) : 0),
       crease_height(random.uniform(0.22F, 0.55F)),
       lid_tint(subject.wears_make_up ? random.uniform(0.3F, 1.1F) : random.uniform(0.65F, 1.1F)),
       repainted(clamp01(random.uniform(-0.4F, 1.5F))),
       lash_length(subject.wears_make_up ? random.uniform(0.6F, 1) : random.uniform(0.35F, 0.75F)),
-      lash_width(subject.wears_make_up ? random.uniform(0.035F, 0.07F) : random.uniform(0.015F, 0.045F)) {}
+      lash_width(subject.wears_make_up ? random.uniform(0.035F, 0.07F)
+                                       : random.uniform(0.015F, 0.045F)) {}
 
 Eye::Lid::Lid(const Subject& subject, Side side, std::array<int, 4> right_landmarks) {
   for (int i = 0; i < 4; ++i) {
@@ -35,7 +39,8 @@ Eye::Lid::Lid(const Subject& subject, Side side, std::array<int, 4> right_landma
     differences[i] = subject.landmark(side == kRight ? k : kMirroredLandmark[k]);
   }
   for (int i = 1; i < 4; ++i) {
-    const float share = (differences[i].x - differences[0].x) / (differences[3].x - differences[0].x);
+    const float share =
+        (differences[i].x - differences[0].x) / (differences[3].x - differences[0].x);
     knots[i] = std::max(share, knots[i - 1] + 0.1F);
   }
   for (int order = 1; order < 4; ++order) {
@@ -62,8 +67,9 @@ Eye::Eye(const Subject& subject, Side side, const EyeStyle& style)
       centre_(subject.vertices[subject.head->eyeballs[side].centre]),
       radius_(length(subject.vertices[subject.head->eyeballs[side].rim] - centre_)) {
   const float swing = std::min(kPupilArm / radius_, 1.0F);
-  const float x = swing * std::sin(subject.gaze.yaw) * std::cos(subject.gaze.pitch) + 0.04F * sign_of(side);
-  const float y = swing * std::sin(subject.gaze.pitch);
+  const float x =
+      swing * std::sin(subject.gaze.yaw) * std::cos(subject.gaze.pitch) + 0.04F * sign_of(side);
+  const float y = swing * std::sin(subject.gaze.pitch) - 0.03F;
   look_ = {x, y, std::sqrt(1 - x * x - y * y)};
 }
 
@@ -86,17 +92,20 @@ float Eye::lid_reflectance(Vector3 point, float painted, float bare) const {
   const float crease = arch * (style_.crease_height + 0.65F * closure_);
   const float repainted = std::max(style_.repainted, ramp(closure_, 0.15F, 0.5F));
   const float lid = within * ramp(above, crease + 0.45F, crease);
-  float skin = mix(painted, bare * mix(0.6F, 1.0F, ramp(t, -0.1F, 0.45F)), lid * repainted);
+  float skin = mix(painted, bare * mix(0.7F, 1.0F, ramp(t, -0.1F, 0.45F)), lid * repainted);
   skin *= mix(1.0F, style_.lid_tint, within * ramp(above, crease + 0.7F, crease));
-  skin *= 1 - style_.crease * repainted * within * (1 - 0.65F * closure_) * bell(above - crease, 0.17F);
-  const float width = style_.liner_width * (0.6F + 0.6F * clamp01(t));
-  return mix(skin, kLash, style_.liner * between_corners * ramp(above, width + 0.07F, width - 0.05F));
+  skin *=
+      1 - style_.crease * repainted * within * (1 - 0.65F * closure_) * bell(above - crease, 0.17F);
+  const float width = style_.liner_width * (0.6F + 0.6F * clamp01(t)) + 0.04F * closure_;
+  return mix(skin, kLash,
+             style_.liner * between_corners * ramp(above, width + 0.07F, width - 0.05F));
 }
 
 float Eye::ball_reflectance(Vector3 normal) const {
   const float from_pupil = radius_ * length(normal - look_);
   const float limbus = 1 - 0.6F * ramp(from_pupil, 0.7F * style_.iris_radius, style_.iris_radius);
-  const float iris = mix(0.006F, style_.iris * limbus, ramp(from_pupil - style_.pupil_radius, -0.04F, 0.04F));
+  const float iris =
+      mix(0.006F, style_.iris * limbus, ramp(from_pupil - style_.pupil_radius, -0.04F, 0.04F));
   return mix(iris, style_.sclera, ramp(from_pupil - style_.iris_radius, -0.05F, 0.07F));
 }
 
@@ -123,8 +132,10 @@ void Eye::draw_ball(Canvas& canvas, const Camera& camera, const Light& light) co
     const Vector3 normal = unit(point - centre_);
     const float t = along(point);
     const float under_lid = upper_.at(clamp01(t)).y - point.y;
-    const float shade = (1 - style_.lid_shade * ramp(under_lid, 0.45F, 0)) * (1 - 0.55F * ramp(std::abs(t - 0.52F), 0.22F, 0.5F));
-    const float glinting = ramp(radius_ * length(normal - glint) / style_.catchlight_radius, 1.3F, 0.6F);
+    const float shade = (1 - style_.lid_shade * ramp(under_lid, 0.45F, 0)) *
+                        (1 - 0.65F * ramp(std::abs(t - 0.5F), 0.2F, 0.48F));
+    const float glinting =
+        ramp(radius_ * length(normal - glint) / style_.catchlight_radius, 1.3F, 0.6F);
     return shade * (ball_reflectance(normal) * at.of(diffuse) + glinting * glint_light);
   });
 }
@@ -137,7 +148,8 @@ void Eye::draw_lashes(Canvas& canvas, const Light& light, Random& random) const 
     const float t = 0.12F + 0.88F * (i + random.uniform()) / kCount;
     const float reach = style_.lash_length * random.uniform(0.6F, 1) * bell(t - 0.65F, 1);
     const Vector3 root = upper_.at(t) + Vector3{0, 0.02F, 0.06F};
-    const Vector3 out = reach / 2 * unit(Vector3{sign_of(side_) * (t - 0.35F) + random.within(0.15F), rise, 0.8F});
+    const Vector3 out =
+        reach / 2 * unit(Vector3{sign_of(side_) * (t - 0.35F) + random.within(0.15F), rise, 0.8F});
     const std::array path = {root, root + out, root + 2 * out + Vector3{0, 0.25F * reach, 0}};
     canvas.stroke(path, style_.lash_width, 0.012F * light.level(), 0.8F);
   }

@@ -13,16 +13,16 @@ struct EyeStyle {
   float iris;
   float iris_radius;
   float pupil_radius;
-  float lid_shade;     // How much the upper lid darkens the eyeball.
-  float catchlight;    // Its brightness.
+  float lid_shade;   // How much the upper lid darkens the eyeball.
+  float catchlight;  // Its brightness.
   float catchlight_radius;
-  float liner_width;   // Of the dark line at the upper lashes' roots.
-  float liner;         // Opacities.
+  float liner_width;  // Of the dark line at the upper lashes' roots.
+  float liner;        // Opacities.
   float lower_liner;
   float crease;
   float crease_height;
-  float lid_tint;      // Of eye shadow, or the lid's own skin.
-  float repainted;     // How far an open eye's lids replace the photograph's.
+  float lid_tint;   // Of eye shadow, or the lid's own skin.
+  float repainted;  // How far an open eye's lids replace the photograph's.
   float lash_length;
   float lash_width;
 };

@@ -30,7 +30,8 @@ struct LensShape {
 };
 
 // A tint, with reflections of windows and screens over it.
-void draw_lenses(Canvas& canvas, const LensShape& shape, bool is_dark, const Light& light, Random& random) {
+void draw_lenses(Canvas& canvas, const LensShape& shape, bool is_dark, const Light& light,
+                 Random& random) {
   const float tint = is_dark ? random.uniform(0.88F, 1) : 0.3F * square(random.uniform());
   const float glare = random.chance(0.55F) ? log_uniform(random, 0.08F, 0.75F) : 0;
   const float glare_from = random.uniform(0, 0.6F);
@@ -40,12 +41,15 @@ void draw_lenses(Canvas& canvas, const LensShape& shape, bool is_dark, const Lig
   for (const Side side : kSides) {
     Sheet lens{shape.rim(side)};
     for (const Vector3 point : lens.vertices) {
-      lens.places.push_back(scale * Vector3{point.x - 0.85F * sign_of(side) * shape.centre.x, point.y, 0});
+      lens.places.push_back(scale *
+                            Vector3{point.x - 0.85F * sign_of(side) * shape.centre.x, point.y, 0});
     }
     for (int i = 2; i + 1 < kRimPoints; ++i) {
       lens.triangles.push_back(side == kLeft ? Triangle{0, i - 1, i} : Triangle{0, i, i - 1});
     }
-    const auto reflected = [=](Vector3 place) { return glare * ramp(noise(place.x, place.y), glare_from, glare_from + 0.25F); };
+    const auto reflected = [=](Vector3 place) {
+      return glare * ramp(noise(place.x, place.y), glare_from, glare_from + 0.25F);
+    };
     lens.opacity = [=](Vector3 place) { return mix(tint, 1.0F, reflected(place)); };
     lens.reflectance = [&](Vector3 place) {
       return 0.008F + glare_light * reflected(place) / (lens.opacity(place) + 1e-3F);
@@ -61,16 +65,19 @@ void draw_glasses(Canvas& canvas, const Subject& subject, const Light& light, Ra
   const float half_width = random.uniform(2.3F, 2.8F) + (is_dark ? 0.2F : 0);
   const float slip = random.chance(0.15F) && !is_dark ? random.uniform(0, 1) : 0;
   const Vector3 bridge = subject.landmark(27);
-  const LensShape shape{{half_width + random.uniform(0.65F, 1), bridge.y - random.uniform(0.1F, 0.7F) - slip,
-                         std::max(bridge.z, subject.landmark(43).z + 1.1F) + 0.6F + 0.6F * slip},
-                        half_width,
-                        random.uniform(is_dark ? 1.7F : 1.25F, 2.4F),
-                        random.uniform(0.4F, 1),
-                        random.uniform(0, 0.12F),
-                        random.uniform(0.012F, 0.03F)};
-  const float width = random.chance(0.5F) ? random.uniform(0.08F, 0.2F) : random.uniform(0.25F, 0.6F);
+  const LensShape shape{
+      {half_width + random.uniform(0.65F, 1), bridge.y - random.uniform(0.1F, 0.7F) - slip,
+       std::max(bridge.z, subject.landmark(43).z + 1.1F) + 0.6F + 0.6F * slip},
+      half_width,
+      random.uniform(is_dark ? 1.7F : 1.25F, 2.4F),
+      random.uniform(0.4F, 1),
+      random.uniform(0, 0.12F),
+      random.uniform(0.012F, 0.03F)};
+  const float width =
+      random.chance(0.5F) ? random.uniform(0.08F, 0.2F) : random.uniform(0.25F, 0.6F);
   const float lower_width = random.chance(0.25F) ? 0.04F : width * random.uniform(0.6F, 1);
-  const float frame = light.level() * (random.chance(0.72F) ? log_uniform(random, 0.008F, 0.08F) : random.uniform(0.1F, 0.9F));
+  const float frame = light.level() * (random.chance(0.72F) ? log_uniform(random, 0.008F, 0.08F)
+                                                            : log_uniform(random, 0.08F, 0.7F));
   const float shadow = random.uniform(0, 0.3F);
   const Vector3 shadow_offset{random.within(0.4F), -random.uniform(0.2F, 0.8F), -0.3F};
 
@@ -81,12 +88,13 @@ void draw_glasses(Canvas& canvas, const Subject& subject, const Light& light, Ra
     for (Vector3& point : cast) point = point + shadow_offset;
     canvas.stroke(cast, 0.1F + lower_width, 0, shadow);
     const float ear_x = subject.landmark(side == kLeft ? 16 : 0).x + 0.6F * sign_of(side);
-    const std::array arm = {rim[1], Vector3{0.95F * ear_x, rim[1].y, rim[1].z - 0.7F},
+    const std::array arm = {rim[1], Vector3{0.9F * ear_x, rim[1].y, rim[1].z - 0.7F},
                             Vector3{ear_x, bridge.y + 0.3F, 4}, Vector3{ear_x, bridge.y, -0.5F}};
     canvas.stroke(arm, 1.2F * width, frame);
     canvas.stroke(std::span(rim).first(13), width, frame);
     canvas.stroke(std::span(rim).last(13), lower_width, frame);
-    canvas.stroke(std::array{rim[11], Vector3{0, rim[11].y + 0.25F, shape.centre.z + 0.1F}}, width, frame);
+    canvas.stroke(std::array{rim[11], Vector3{0, rim[11].y + 0.25F, shape.centre.z + 0.1F}}, width,
+                  frame);
   }
 }
 

@@ -3,9 +3,9 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "trainer/render/render.h"
 #include "trainer/render/chart.h"
 #include "trainer/render/photography.h"
+#include "trainer/render/render.h"
 
 namespace freckle::train {
 namespace {
@@ -65,8 +65,10 @@ void draw_hand(Canvas& canvas, const GreyImage& hand, const Subject& subject, co
   const float pixels_per_cm = subject.camera.pixels_per_cm;
   const float angle = normal(random, 0, 0.9F);
   const Point arm{std::sin(angle), std::cos(angle)};
-  const Vector3 touched = subject.landmark(random.pick(std::vector{8, 8, 57, 51, 4, 12, 30, 36, 45, 19, 24}));
-  const Point centre = subject.camera.pixel_of(touched) + pixels_per_cm * random.uniform(0, 7) * arm;
+  const Vector3 touched =
+      subject.landmark(random.pick(std::vector{8, 8, 57, 51, 4, 12, 30, 36, 45, 19, 24}));
+  const Point centre =
+      subject.camera.pixel_of(touched) + pixels_per_cm * random.uniform(0, 7) * arm;
   Placement placement = Placement::square(centre, pixels_per_cm * random.uniform(12, 16), -angle);
   if (random.chance(0.5F)) placement = placement.mirrored();
   const Placement source = Placement::whole(hand.width, hand.height);
@@ -81,7 +83,9 @@ void draw_hand(Canvas& canvas, const GreyImage& hand, const Subject& subject, co
       if (shade < 0.01F) continue;
       const float share = sample(cover, at);
       canvas.overlay(y * Canvas::kSide + x, 0, 0.5F * shade);
-      canvas.overlay(y * Canvas::kSide + x, tone * square(sample(grey, at) / (kMeanGrey * share + 1)), ramp(share, 0.2F, 0.7F));
+      canvas.overlay(y * Canvas::kSide + x,
+                     tone * square(sample(grey, at) / (kMeanGrey * share + 1)),
+                     ramp(share, 0.2F, 0.7F));
     }
   }
 }

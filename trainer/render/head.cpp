@@ -106,7 +106,8 @@ void select_parts(const cv::Mat1f& triangles, const float* rest, const Ranges& r
     Head::Part part;
     float least_z;
   };
-  for (const Source source : {Source{"face", Head::kSkin, -99}, {"head", Head::kSkin, -99},
+  for (const Source source : {Source{"face", Head::kSkin, -99},
+                              {"head", Head::kSkin, -99},
                               {"mouth_socket", Head::kMouthSocket, -99},
                               {"eye_sockets", Head::kEyeSockets, 8},
                               {"gums_and_tongue", Head::kGumsAndTongue, 5},
@@ -167,7 +168,8 @@ Head parse_head(const Tensors& tensors) {
   }
   const cv::Mat1f expressions = tensors.read("expressions", rest.total());
   const auto names = tensors.metadata("expressions").get<std::vector<std::string>>();
-  require(std::ssize(names) == expressions.rows, "its expressions and their names differ in number");
+  require(std::ssize(names) == expressions.rows,
+          "its expressions and their names differ in number");
   for (int i = 0; i < expressions.rows; ++i) {
     if (const std::optional<int> shape = blendshape_named(names[i])) {
       head.blendshapes[*shape].resize(head.rest.size());
@@ -201,7 +203,7 @@ Vertices Head::shaped(const Morph& morph) const {
 }
 
 void add_offsets(Vertices& vertices, float weight, const Vertices& offsets) {
-  if (weight == 0) return;
+  if (std::abs(weight) < 0.01F) return;
   for (std::size_t i = 0; i < offsets.size(); ++i) vertices[i] = vertices[i] + weight * offsets[i];
 }
 

@@ -8,10 +8,10 @@
 namespace freckle::train {
 namespace {
 
-constexpr std::array kFittedShapes = {
-    kJawOpen,           kMouthSmileLeft,     kMouthSmileRight,     kEyeBlinkLeft,  kEyeBlinkRight,
-    kMouthUpperUpLeft,  kMouthUpperUpRight,  kMouthLowerDownLeft,  kMouthLowerDownRight,
-    kMouthRollLower,    kMouthRollUpper};
+constexpr std::array kFittedShapes = {kJawOpen,           kMouthSmileLeft,     kMouthSmileRight,
+                                      kEyeBlinkLeft,      kEyeBlinkRight,      kMouthUpperUpLeft,
+                                      kMouthUpperUpRight, kMouthLowerDownLeft, kMouthLowerDownRight,
+                                      kMouthRollLower,    kMouthRollUpper};
 constexpr int kRounds = 6;
 constexpr float kIdentityStiffness = 0.03F;  // Square centimetres of error for a weight of 1.
 constexpr float kExpressionStiffness = 0.08F;
@@ -20,10 +20,10 @@ using Points3 = std::array<Vector3, kLandmarkCount>;
 
 constexpr bool is_brow(int landmark) { return landmark >= 17 && landmark < 27; }
 
-// The jaw's points slide over the head as it turns, and labellers place the brows loosely.
+// The jaw's points slide as the head turns, and nothing fixes the brows' or the nose ridge's.
 float trust_in(int landmark) {
   if (landmark < 17) return 0.2F;
-  return is_brow(landmark) ? 0.3F : 1;
+  return landmark < 30 ? 0.3F : 1;
 }
 
 Points3 at_landmarks(const Head& head, const Vertices& vertices) {
@@ -54,7 +54,8 @@ std::optional<Camera> fit_camera(const Points3& shape, std::span<const Point> la
   Camera camera{transposed(*rows), shape[27], {}, scale};
   Point shift;
   float total = 0;
-  for (int k = 27; k < kLandmarkCount; ++k, ++total) shift += landmarks[k] - camera.pixel_of(shape[k]);
+  for (int k = 27; k < kLandmarkCount; ++k, ++total)
+    shift += landmarks[k] - camera.pixel_of(shape[k]);
   camera.centre = 1 / total * shift;
   return camera;
 }
@@ -67,7 +68,8 @@ cv::Mat1f fit_weights(const Points3& rest, const std::vector<Points3>& modes, in
   cv::Mat1f errors(2 * kLandmarkCount, 1, 0.0F);
   for (int k = 0; k < kLandmarkCount; ++k) {
     if (!is_labelled(landmarks[k])) continue;
-    const Point error = trust_in(k) / camera.pixels_per_cm * (landmarks[k] - camera.pixel_of(rest[k]));
+    const Point error =
+        trust_in(k) / camera.pixels_per_cm * (landmarks[k] - camera.pixel_of(rest[k]));
     errors(2 * k) = error.x;
     errors(2 * k + 1) = error.y;
     for (int m = 0; m < count; ++m) {
@@ -104,7 +106,8 @@ std::optional<HeadFit> fit_head(const Head& head, std::span<const Point> landmar
   std::vector<Points3> modes;
   modes.reserve(identity_count + kFittedShapes.size());
   for (const Vertices& mode : head.identities) modes.push_back(at_landmarks(head, mode));
-  for (const Blendshape shape : kFittedShapes) modes.push_back(at_landmarks(head, head.blendshapes[shape]));
+  for (const Blendshape shape : kFittedShapes)
+    modes.push_back(at_landmarks(head, head.blendshapes[shape]));
 
   const Points3 rest = at_landmarks(head, head.rest);
   std::optional<Camera> camera = fit_camera(rest, landmarks);

@@ -52,7 +52,8 @@ Texture make_cup(float tone, Random& random) {
 Sheet make_mask(const Chart& chart, const Subject& subject, Random& random) {
   const float kind = random.uniform();
   const bool is_cup = kind < 0.22F;
-  const float top = random.chance(0.92F) ? random.uniform(1.6F, 3.1F) : -1.4F;  // Or under the nose.
+  const float top =
+      random.chance(0.92F) ? random.uniform(1.6F, 3.1F) : -1.4F;  // Or under the nose.
   const float side_top = std::min(top, random.uniform(is_cup ? -0.8F : 0.3F, 1.5F));
   const float side_bottom = random.uniform(-5.5F, -3.5F);
   const float half_width = is_cup ? random.uniform(0.9F, 1.1F) : random.uniform(1.05F, 1.32F);
@@ -62,18 +63,29 @@ Sheet make_mask(const Chart& chart, const Subject& subject, Random& random) {
     for (int column = 0; column < kColumns; ++column) {
       const float across = 2.0F * column / (kColumns - 1) - 1;
       const float down = row / (kRows - 1.0F);
-      const float upper = mix(side_top, top, 0.5F * bell(across, 0.5F) + 0.5F * (1 - square(across)));
+      const float upper =
+          mix(side_top, top, 0.5F * bell(across, 0.5F) + 0.5F * (1 - square(across)));
       const float y = mix(upper, mix(-8.3F, side_bottom, square(square(across))), down);
-      const Vector3 skin = chart.surface(Chart::texel_at(half_width * across, y)).of(subject.vertices);
+      const Vector3 skin =
+          chart.surface(Chart::texel_at(half_width * across, y)).of(subject.vertices);
       const float lift = 0.35F + bulge * bell(across, 1) * bell(down - 0.55F, 0.6F);
       mask.vertices.push_back(skin + lift * unit(skin - Vector3{0, -1, 3}));
-      mask.places.push_back({9 * across, 12 * down, 0.1F + std::min(9 * (1 - std::abs(across)), 12 * std::min(down, 1 - down))});
+      mask.places.push_back(
+          {9 * across, 12 * down,
+           0.1F + std::min(9 * (1 - std::abs(across)), 12 * std::min(down, 1 - down))});
     }
   }
   stretch(mask.vertices);
+  const Noise noise(random);
+  const float wrinkles = random.uniform(0.05F, is_cup ? 0.15F : 0.35F);
+  for (Vector3& vertex : mask.vertices)
+    vertex.z += wrinkles * (1 + noise(0.4F * vertex.x, 0.8F * vertex.y));
   mask.weave(kColumns);
-  const float tone = random.chance(0.8F) ? random.uniform(0.3F, 0.9F) : log_uniform(random, 0.01F, 0.2F);
-  mask.reflectance = is_cup ? make_cup(tone, random) : kind < 0.7F ? make_pleats(tone, random) : make_cloth(random);
+  const float tone =
+      random.chance(0.8F) ? random.uniform(0.22F, 0.8F) : log_uniform(random, 0.01F, 0.2F);
+  mask.reflectance = is_cup        ? make_cup(tone, random)
+                     : kind < 0.7F ? make_pleats(tone, random)
+                                   : make_cloth(random);
   return mask;
 }
 
@@ -87,7 +99,8 @@ void draw_ear_loops(Canvas& canvas, const Chart& chart, const Subject& subject, 
       const Point ear = Chart::texel_at(1.52F * sign_of(side), row == 0 ? 3.4F : -1.8F);
       const Vector3 out{0.3F * sign_of(side), 0, 0};
       const Vector3 end = chart.surface(ear).of(subject.vertices) + out;
-      canvas.stroke(std::array{corner, mix(corner, end, 0.5F) + out, end}, width, 0.8F * tone * light.level());
+      canvas.stroke(std::array{corner, mix(corner, end, 0.5F) + out, end}, width,
+                    0.8F * tone * light.level());
     }
   }
 }

@@ -1,4 +1,5 @@
-// The steps between stored pictures and linear light: backdrops going in, and developing coming out.
+// The steps between stored pictures and linear light: backdrops going in, and developing coming
+// out.
 #pragma once
 
 #include <opencv2/core/mat.hpp>
@@ -19,7 +20,7 @@ cv::Mat1b random_crop(const FaceSet& pictures, int side, Random& random);
 // In linear light: one of `scenes`, a made-up one, or a plain ground.
 cv::Mat1f make_backdrop(const FaceSet& scenes, int side, bool is_bright, Random& random);
 
-// Reduces linear light by `oversampling`, and gives it a camera's flare, tone curve and sharpness.
-cv::Mat1b develop(const cv::Mat1f& light, int oversampling, Random& random);
+// Reduces linear light to `side` pixels, and gives it a camera's flare, tone curve and sharpness.
+cv::Mat1b develop(const cv::Mat1f& light, int side, Random& random);
 
 }  // namespace freckle::train

@@ -31,7 +31,7 @@ class Renderer {
   }
 
   [[nodiscard]] LabelledFace render(const Skin& skin, bool has_exact_brows, Random random) const {
-    const Subject subject = make_subject(*sources_.head, skin.morph, Canvas::kSide, random);
+    const Subject subject = make_subject(*sources_.head, skin.likeness, Canvas::kSide, random);
     const bool keeps_brows = random.chance(has_exact_brows ? 0.6F : 0.2F);
     const Complexion complexion = paint_complexion(chart_, skin, subject, keeps_brows, random);
     const EyeStyle style(subject, random);
@@ -41,7 +41,8 @@ class Renderer {
     if (is_masked) sheets.insert(sheets.begin(), make_mask(chart_, subject, random));
     const Light light(subject, sheets, random);
 
-    Canvas canvas(subject.camera, make_backdrop(sources_.backgrounds, Canvas::kSide, light.is_from_behind(), random));
+    Canvas canvas(subject.camera, make_backdrop(sources_.backgrounds, Canvas::kSide,
+                                                light.is_from_behind(), random));
     draw_face(canvas, chart_, subject, complexion, eyes, light, random);
     if (is_masked) draw_ear_loops(canvas, chart_, subject, sheets.front(), light, random);
     for (const Sheet& sheet : sheets) canvas.draw(sheet, light);
@@ -52,7 +53,7 @@ class Renderer {
     }
 
     LabelledFace face = label_render(chart_, subject, complexion, eyes, canvas, has_exact_brows);
-    face.image = share_image(develop(canvas.light(), Canvas::kOversampling, random));
+    face.image = share_image(develop(canvas.light(), Canvas::kFinalSide, random));
     return face;
   }
 
@@ -66,11 +67,14 @@ class Renderer {
 std::vector<std::vector<int>> deal_renders(std::vector<double> weights, int count, Random random) {
   std::partial_sum(weights.begin(), weights.end(), weights.begin());
   if (weights.empty() || !(weights.back() > 0)) {
-    throw Error("no photograph makes a skin; one needs 68 points on a face that looks ahead, with 40 pixels or more between the eyes' outer corners");
+    throw Error(
+        "no photograph makes a skin; one needs 68 points on a face that looks ahead, with 40 "
+        "pixels or more between the eyes' outer corners");
   }
   std::vector<std::vector<int>> renders(weights.size());
   for (int i = 0; i < count; ++i) {
-    renders[std::ranges::upper_bound(weights, random.uniform() * weights.back()) - weights.begin()].push_back(i);
+    renders[std::ranges::upper_bound(weights, random.uniform() * weights.back()) - weights.begin()]
+        .push_back(i);
   }
   return renders;
 }
@@ -121,6 +125,6 @@ FaceSet render_non_faces(int count, std::uint64_t seed, const FaceSet& textures)
   return scenes;
 }
 
-std::string describe_renderer() { return "renderer 1"; }
+std::string describe_renderer() { return "renderer 2"; }
 
 }  // namespace freckle::train

@@ -23,7 +23,8 @@ class Painter {
     const int count = whole_number(random_, 15, 150);
     for (int i = 0; i < count; ++i) {
       const float size = side_ * random_.uniform(0.3F, 1) / std::sqrt(1.0F + i);
-      const cv::RotatedRect shape(anywhere(), {size, size * log_uniform(random_, 0.2F, 2)}, random_.within(turn));
+      const cv::RotatedRect shape(anywhere(), {size, size * log_uniform(random_, 0.2F, 2)},
+                                  random_.within(turn));
       if (random_.chance(boxes)) {
         box(shape, grey());
       } else {
@@ -35,17 +36,22 @@ class Painter {
   // Windows, keys, shelves or tiles.
   void grid() {
     const cv::Point2f corner = anywhere() - cv::Point2f(0.3F * side_, 0.3F * side_);
-    const cv::Size2f cell{side_ * log_uniform(random_, 0.03F, 0.25F), side_ * log_uniform(random_, 0.03F, 0.25F)};
+    const cv::Size2f cell{side_ * log_uniform(random_, 0.03F, 0.25F),
+                          side_ * log_uniform(random_, 0.03F, 0.25F)};
     const int columns = whole_number(random_, 2, 10);
     const int rows = whole_number(random_, 1, 8);
-    cv::rectangle(picture_, cv::Rect2f(corner, cv::Size2f(cell.width * columns, cell.height * rows)), grey(), cv::FILLED);
-    const cv::Size2f pane{cell.width * random_.uniform(0.3F, 0.92F), cell.height * random_.uniform(0.3F, 0.92F)};
+    cv::rectangle(picture_,
+                  cv::Rect2f(corner, cv::Size2f(cell.width * columns, cell.height * rows)), grey(),
+                  cv::FILLED);
+    const cv::Size2f pane{cell.width * random_.uniform(0.3F, 0.92F),
+                          cell.height * random_.uniform(0.3F, 0.92F)};
     const float tone = grey();
     const float frame = grey();
     const float variety = 90 * square(random_.uniform());
     for (int i = 0; i < rows * columns; ++i) {
       const int row = i / columns;
-      const cv::Point2f centre = corner + cv::Point2f((i % columns + 0.5F) * cell.width, (row + 0.5F) * cell.height);
+      const cv::Point2f centre =
+          corner + cv::Point2f((i % columns + 0.5F) * cell.width, (row + 0.5F) * cell.height);
       box({centre, pane + cv::Size2f(2, 2), 0}, frame);
       box({centre, pane, 0}, normal(random_, tone, variety));
     }
@@ -53,7 +59,8 @@ class Painter {
 
   void text() {
     const float size = side_ * log_uniform(random_, 0.0012F, 0.012F);
-    const int font = whole_number(random_, cv::FONT_HERSHEY_SIMPLEX, cv::FONT_HERSHEY_SCRIPT_COMPLEX);
+    const int font =
+        whole_number(random_, cv::FONT_HERSHEY_SIMPLEX, cv::FONT_HERSHEY_SCRIPT_COMPLEX);
     const int weight = 1 + static_cast<int>(size * random_.uniform(0, 3));
     const float tone = grey();
     cv::Point2f start = anywhere() - cv::Point2f(0.3F * side_, 0);
@@ -69,8 +76,10 @@ class Painter {
     const float tone = grey();
     for (int i = whole_number(random_, 2, 25); i > 0; --i) {
       const cv::Point2f from = anywhere();
-      const cv::Point2f to = random_.pick(std::vector{anywhere(), cv::Point2f(from.x, 0), cv::Point2f(0, from.y)});
-      cv::line(picture_, from, to, normal(random_, tone, 30), whole_number(random_, 1, 1 + side_ / 50));
+      const cv::Point2f to =
+          random_.pick(std::vector{anywhere(), cv::Point2f(from.x, 0), cv::Point2f(0, from.y)});
+      cv::line(picture_, from, to, normal(random_, tone, 30),
+               whole_number(random_, 1, 1 + side_ / 50));
     }
   }
 
@@ -82,10 +91,12 @@ class Painter {
     const float tone = grey();
     const cv::Point2f centre = anywhere();
     for (int i = 0; i < side_ * side_ / 16; ++i) {
-      const cv::Point2f root = centre + side_ * cv::Point2f(normal(random_, 0, 0.22F), normal(random_, 0, 0.22F));
+      const cv::Point2f root =
+          centre + side_ * cv::Point2f(normal(random_, 0, 0.22F), normal(random_, 0, 0.22F));
       const float angle = 3 * noise(scale * root.x, scale * root.y) + random_.within(0.4F);
       const float patch = 90 * noise(2 * scale * root.y, 2 * scale * root.x);
-      cv::line(picture_, root, root + reach * cv::Point2f(std::sin(angle), std::cos(angle)), normal(random_, tone + patch, 22));
+      cv::line(picture_, root, root + reach * cv::Point2f(std::sin(angle), std::cos(angle)),
+               normal(random_, tone + patch, 22));
     }
   }
 
@@ -93,19 +104,22 @@ class Painter {
   void false_face() {
     const cv::Point2f centre = anywhere();
     const float size = side_ * log_uniform(random_, 0.08F, 0.45F);
-    const cv::RotatedRect body(centre, {size * random_.uniform(1, 1.8F), size * random_.uniform(0.9F, 1.8F)}, 0);
+    const cv::RotatedRect body(
+        centre, {size * random_.uniform(1, 1.8F), size * random_.uniform(0.9F, 1.8F)}, 0);
     if (random_.chance(0.65F)) {
       box(body, grey());
     } else {
       cv::ellipse(picture_, body, grey(), cv::FILLED);
     }
-    const cv::Point2f offset = size * cv::Point2f(random_.uniform(0.18F, 0.4F), -random_.uniform(0.05F, 0.3F));
+    const cv::Point2f offset =
+        size * cv::Point2f(random_.uniform(0.18F, 0.4F), -random_.uniform(0.05F, 0.3F));
     const bool is_square = random_.chance(0.3F);
     float width = size * random_.uniform(0.12F, 0.4F);
     for (int ring = whole_number(random_, 1, 3); ring > 0; --ring, width *= 0.65F) {
       const float tone = grey();
       for (const float side : {-1.0F, 1.0F}) {
-        const cv::RotatedRect knob(centre + cv::Point2f(side * offset.x, offset.y), {width, width}, 0);
+        const cv::RotatedRect knob(centre + cv::Point2f(side * offset.x, offset.y), {width, width},
+                                   0);
         if (is_square) {
           box(knob, tone);
         } else {
@@ -114,7 +128,9 @@ class Painter {
       }
     }
     box({centre + cv::Point2f(0, size * random_.uniform(0.2F, 0.45F)),
-         {size * random_.uniform(0.1F, 0.8F), size * random_.uniform(0.03F, 0.25F)}, 0}, grey());
+         {size * random_.uniform(0.1F, 0.8F), size * random_.uniform(0.03F, 0.25F)},
+         0},
+        grey());
   }
 
   void cut_out(const FaceSet& textures) {
@@ -125,9 +141,17 @@ class Painter {
   }
 
   void view_from_aside() {
-    const cv::Matx33f view{1, normal(random_, 0, 0.12F), 0, normal(random_, 0, 0.15F), 1, 0,
-                           random_.within(0.45F) / side_, random_.within(0.25F) / side_, 1};
-    cv::warpPerspective(picture_.clone(), picture_, view, picture_.size(), cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_REFLECT);
+    const cv::Matx33f view{1,
+                           normal(random_, 0, 0.12F),
+                           0,
+                           normal(random_, 0, 0.15F),
+                           1,
+                           0,
+                           random_.within(0.45F) / side_,
+                           random_.within(0.25F) / side_,
+                           1};
+    cv::warpPerspective(picture_.clone(), picture_, view, picture_.size(),
+                        cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_REFLECT);
   }
 
   // Uneven light, and the grain of surfaces.
@@ -141,7 +165,8 @@ class Painter {
     for (int y = 0; y < side; ++y) {
       std::uint8_t* row = picture_[y];
       for (int x = 0; x < side; ++x) {
-        const float lit = row[x] * (1 + shading * noise(broad * x, broad * y)) + grain * noise(fine * x, fine * y);
+        const float lit = row[x] * (1 + shading * noise(broad * x, broad * y)) +
+                          grain * noise(fine * x, fine * y);
         row[x] = static_cast<std::uint8_t>(255 * clamp01(lit / 255));
       }
     }
@@ -166,7 +191,8 @@ class Painter {
 
 cv::Mat1b make_scenery(int side, const FaceSet& textures, Random& random) {
   Painter painter(side, random);
-  if (!textures.empty() && random.chance(0.25F)) painter.picture() = random_crop(textures, side, random);
+  if (!textures.empty() && random.chance(0.25F))
+    painter.picture() = random_crop(textures, side, random);
   if (random.chance(0.55F)) painter.dead_leaves();
   if (random.chance(0.2F)) painter.fur();
   for (int layer = whole_number(random, 2, 8); layer > 0; --layer) {

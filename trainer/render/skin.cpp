@@ -36,7 +36,8 @@ std::vector<Point> places_in_photograph(const Head& head, const Vertices& shape,
   for (int k = 0; k < kLandmarkCount; ++k) {
     const Point pull{pulls(k, 0), pulls(k, 1)};
     const Point anchor = anchors[k];
-    for (std::size_t i = 0; i < places.size(); ++i) warped[i] += influence(places[i], anchor) * pull;
+    for (std::size_t i = 0; i < places.size(); ++i)
+      warped[i] += influence(places[i], anchor) * pull;
   }
   return warped;
 }
@@ -85,12 +86,12 @@ cv::Mat1f erase_brows(const Chart& chart, const cv::Mat1f& texture) {
     const float x = std::abs(p.x);
     const float lowest = 4.45F - 0.5F * ramp(x, 4.5F, 6);
     const float highest = 7.7F - 0.06F * square(x - 3);
-    texel = 1 - ramp(p.y, lowest - 0.1F, lowest + 0.35F) * ramp(p.y, highest + 0.4F, highest - 0.4F) *
-                    ramp(x, 7, 6.4F) * ramp(x, 0, 0.4F);
+    texel = 1 - ramp(p.y, lowest - 0.1F, lowest + 0.35F) *
+                    ramp(p.y, highest + 0.4F, highest - 0.4F) * ramp(x, 7, 6.4F) * ramp(x, 0, 0.4F);
   });
   // The eyes are darker than the skin under a brow, so they must not seep into it.
   cv::Mat1f donors = trust.clone();
-  chart.paint(donors, 2.4F, 5.5F, 0.9F, [](float& texel, Vector3) { texel *= 0.12F; });
+  chart.paint(donors, 2.4F, 5.5F, 0.9F, [](float& texel, Vector3) { texel *= 0.04F; });
   const cv::Mat1f bare = filled(texture, donors, 0.9F);
   return cv::Mat(bare + trust.mul(texture - bare));
 }
@@ -104,7 +105,8 @@ bool makes_a_skin(const HeadFit& fit) {
 Skin lift_skin(const Head& head, const Chart& chart, const LabelledFace& photograph,
                const HeadFit& fit) {
   const Vertices shape = head.shaped(fit.morph);
-  const std::vector<Point> places = places_in_photograph(head, shape, fit.camera, photograph.landmarks);
+  const std::vector<Point> places =
+      places_in_photograph(head, shape, fit.camera, photograph.landmarks);
   const Vertices normals = vertex_normals(shape, head.parts[Head::kSkin]);
   const Vector3 view = fit.camera.towards_camera();
   std::vector<float> seen(shape.size());
@@ -131,7 +133,7 @@ Skin lift_skin(const Head& head, const Chart& chart, const LabelledFace& photogr
   texture = 2.2 * (texture - cheek_tone(chart, texture));
   texture = filled(texture, trust, 1);
   even_out_light(texture);
-  return {fit.morph, texture, erase_brows(chart, texture)};
+  return {likeness_of(head, fit.morph), texture, erase_brows(chart, texture)};
 }
 
 }  // namespace freckle::train

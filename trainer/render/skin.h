@@ -4,12 +4,13 @@
 #include "trainer/data/face_set.h"
 #include "trainer/render/chart.h"
 #include "trainer/render/head_fit.h"
+#include "trainer/render/subject.h"
 
 namespace freckle::train {
 
 // Its textures hold the logarithm of reflectance, which is 0 on the cheeks.
 struct Skin {
-  Morph morph;
+  Likeness likeness;
   cv::Mat1f with_brows;
   cv::Mat1f without_brows;
 };

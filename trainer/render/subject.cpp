@@ -28,7 +28,7 @@ void move_mouth(Expression& e, Random& random) {
     add_pair(e, kMouthSmileLeft, std::max(smile - smiling, 0.0F), random);
     if (random.chance(0.75F) && smiling < 0.4F) {
       add_pair(e, kMouthUpperUpLeft, smile * random.uniform(0.1F, 0.55F), random);
-      add_pair(e, kMouthLowerDownLeft, smile * random.uniform(0.1F, 0.9F), random);
+      add_pair(e, kMouthLowerDownLeft, smile * random.uniform(0, 0.7F), random);
     }
     if (random.chance(0.4F)) e[kJawOpen] += 0.45F * square(random.uniform());
   } else if (kind < 0.5F) {  // Speech.
@@ -77,8 +77,9 @@ Expression make_expression(const Expression& photographed, Random& random) {
 }
 
 HeadPose make_pose(Random& random) {
-  return {random.chance(0.58F) ? normal(random, 0, 16) : random.within(random.chance(0.8F) ? 95 : 60),
-          random.chance(0.75F) ? normal(random, -2, 10) : random.within(45), normal(random, 0, 4)};
+  return {
+      random.chance(0.5F) ? normal(random, 0, 16) : random.within(random.chance(0.8F) ? 95 : 60),
+      random.chance(0.75F) ? normal(random, -3, 10) : random.within(45), normal(random, 0, 4)};
 }
 
 // People often look at the camera, whichever way they face.
@@ -104,7 +105,8 @@ void set_lids(Subject& subject, float photographed_blink, Random& random) {
   for (const Side side : kSides) {
     const Vertices& blink = subject.head->blendshapes[on_side(kEyeBlinkLeft, side)];
     if (blink.empty()) continue;
-    const float weight = (gaps[side] - subject.lid_gap(side)) / lid_gap_in(*subject.head, blink, side);
+    const float weight =
+        (gaps[side] - subject.lid_gap(side)) / lid_gap_in(*subject.head, blink, side);
     add_offsets(subject.vertices, std::clamp(weight, -0.35F, 1.5F), blink);
   }
 }
@@ -122,10 +124,12 @@ void reshape(Subject& subject, Random& random) {
     const float side = std::copysign(1.0F, rest.x);
     const Vector3 from_eye = rest - Vector3{3.1F * side, 3.6F, 8.4F};
     const float near_eye = bell(length(from_eye), 3.6F);
-    const float fold = hood * bell(from_eye.y - 1.15F, 0.85F) * bell(from_eye.x, 2.4F) * ramp(rest.z, 8, 9);
+    const float fold =
+        hood * bell(from_eye.y - 1.15F, 0.85F) * bell(from_eye.x, 2.4F) * ramp(rest.z, 8, 9);
     const float nose = bell(rest.x, 2.6F) * bell(rest.y - 1.5F, 4) * std::max(rest.z - 10, 0.0F);
     Vector3 p = subject.vertices[i] + eye_size * near_eye * from_eye;
-    p.y += slant * near_eye * side * from_eye.x - 0.14F * fold + 0.2F * youth * std::max(2.2F - p.y, 0.0F);
+    p.y += slant * near_eye * side * from_eye.x - 0.14F * fold +
+           0.2F * youth * std::max(2.2F - p.y, 0.0F);
     p.z += 0.3F * fold - (0.3F * youth + 0.15F * hood) * nose;
     p.x *= width + jaw * ramp(rest.y, 2, -7);
     subject.vertices[i] = p;
@@ -136,7 +140,8 @@ void bend_neck(Subject& subject) {
   for (std::size_t i = 0; i < subject.vertices.size(); ++i) {
     const Vector3 rest = subject.head->rest[i];
     const float share = ramp(rest.y + 0.3F * rest.z, -6.3F, -12.5F);
-    if (share > 0) subject.vertices[i] = mix(subject.vertices[i], subject.with_body(subject.vertices[i]), share);
+    if (share > 0)
+      subject.vertices[i] = mix(subject.vertices[i], subject.with_body(subject.vertices[i]), share);
   }
 }
 
@@ -149,23 +154,39 @@ Vector3 Subject::with_body(Vector3 point) const {
   return kNeck + flipped(body.from_camera(flipped(point - kNeck)));
 }
 
-Subject make_subject(const Head& head, const Morph& photographed, int side, Random& random) {
+// Drawn a little towards the mean, since subjects add variety of their own.
+Likeness likeness_of(const Head& head, Morph fitted) {
+  for (float& weight : fitted.identity) weight *= 0.8F;
+  return {head.shaped({fitted.identity}), fitted.expression};
+}
+
+Subject make_subject(const Head& head, const Likeness& photographed, int side, Random& random) {
   Subject subject{&head, make_expression(photographed.expression, random)};
   subject.is_child = random.chance(0.12F);
   subject.wears_make_up = !subject.is_child && random.chance(0.33F);
-  subject.skin_tone = random.chance(0.35F) ? log_uniform(random, 0.05F, 0.22F) : random.uniform(0.22F, 0.5F);
+  subject.skin_tone =
+      random.chance(0.35F) ? log_uniform(random, 0.05F, 0.22F) : random.uniform(0.22F, 0.5F);
   const bool is_fair = random.chance(subject.skin_tone > 0.22F ? 0.35F : 0.08F);
-  subject.hair_tone = is_fair ? log_uniform(random, 0.08F, 0.55F) : log_uniform(random, 0.008F, 0.07F);
+  subject.hair_tone =
+      is_fair ? log_uniform(random, 0.08F, 0.55F) : log_uniform(random, 0.008F, 0.07F);
 
-  Morph morph{photographed.identity, subject.expression};
-  for (float& weight : morph.identity) weight = normal(random, 0.8F * weight, 0.6F);
-  for (int shape = kBrowDownLeft; shape <= kBrowInnerUp; ++shape) morph.expression[shape] *= kBrowGain;
-  subject.vertices = head.shaped(morph);
+  // Memory's speed limits morphing, so a few modes vary much instead of all a little.
+  subject.vertices = photographed.at_rest;
+  for (std::size_t i = 0; i < head.identities.size(); ++i) {
+    if (random.chance(i < 8 ? 0.5F : 0.15F))
+      add_offsets(subject.vertices, normal(random, 0, i < 8 ? 0.85F : 1.3F), head.identities[i]);
+  }
+  for (int shape = 0; shape < kBlendshapeCount; ++shape) {
+    add_offsets(subject.vertices,
+                (shape <= kBrowInnerUp ? kBrowGain : 1) * subject.expression[shape],
+                head.blendshapes[shape]);
+  }
 
   const HeadPose pose = make_pose(random);
   subject.camera.axes = axes_of(pose);
-  subject.body = axes_of({std::clamp(pose.yaw * random.uniform(0, 0.9F) + normal(random, 0, 10), -55.0F, 55.0F),
-                          pose.pitch * random.uniform(0, 0.7F), normal(random, 0, 6)});
+  subject.body = axes_of(
+      {std::clamp(pose.yaw * random.uniform(0, 0.9F) + normal(random, 0, 10), -55.0F, 55.0F),
+       pose.pitch * random.uniform(0, 0.7F), normal(random, 0, 6)});
   subject.gaze = make_gaze(subject.camera.towards_camera(), random);
   reshape(subject, random);
   set_lids(subject, photographed.expression[kEyeBlinkLeft], random);

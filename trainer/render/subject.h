@@ -13,8 +13,8 @@ struct Subject {
   Vertices vertices;
   Gaze gaze;  // In radians.
   Camera camera;
-  Axes body;             // The shoulders', in the head's axes.
-  float skin_tone = 0;   // Reflectances.
+  Axes body;            // The shoulders', in the head's axes.
+  float skin_tone = 0;  // Reflectances.
   float hair_tone = 0;
   bool is_child = false;
   bool wears_make_up = false;
@@ -28,9 +28,17 @@ struct Subject {
   [[nodiscard]] Vector3 with_body(Vector3 point) const;
 };
 
+// What subjects take from a photographed person.
+struct Likeness {
+  Vertices at_rest;
+  Expression expression{};
+};
+
+Likeness likeness_of(const Head& head, Morph fitted);
+
 // Resembles `photographed`, and keeps enough of its expression to agree with the creases of its
 // skin. The camera is for a picture `side` pixels square.
-Subject make_subject(const Head& head, const Morph& photographed, int side, Random& random);
+Subject make_subject(const Head& head, const Likeness& photographed, int side, Random& random);
 
 // The first of an eye's six landmarks.
 constexpr int eye_landmark(Side side) { return side == kLeft ? 42 : 36; }
