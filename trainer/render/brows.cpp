@@ -59,7 +59,7 @@ std::array<BrowPoints, 2> paint_brows(const Chart& chart, const Subject& subject
   const float softness = random.uniform(0.1F, subject.wears_make_up ? 0.22F : 0.35F);
   const float fade = random.uniform(0, 0.6F);
   const float roughness = random.uniform(0.1F, subject.wears_make_up ? 0.3F : 0.6F);
-  const float socket = random.uniform(-0.25F, 0.15F);
+  const float socket = random.uniform(-0.45F, 0.1F);
   const Noise noise(random);
   chart.paint(reflectance, 3.3F, 8, 1.1F, [&](float& texel, Vector3 p) {
     const Brow& brow = brows[p.x > 0 ? kLeft : kRight];

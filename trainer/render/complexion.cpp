@@ -49,12 +49,12 @@ cv::Mat1f lips_of(const Chart& chart, const Head& head) {
 void paint_lips(const Chart& chart, const Subject& subject, cv::Mat1f& reflectance,
                 Random& random) {
   const bool has_lipstick = subject.wears_make_up && random.chance(0.6F);
-  const float pale = subject.skin_tone < 0.15F ? 1.35F : 1;
-  const float tint = has_lipstick ? random.uniform(0.25F, 0.8F) : random.uniform(0.7F, pale);
+  const float pale = subject.skin_tone < 0.15F ? 1.35F : 0.95F;
+  const float tint = has_lipstick ? random.uniform(0.25F, 0.8F) : pale * random.uniform(0.62F, 1);
   const cv::Mat1f lips = lips_of(chart, *subject.head);
   chart.paint(reflectance, -5, -2, 0.4F, [&](float& texel, Vector3) {
     // The cap keeps the photograph's teeth off the lips.
-    const float lip = tint * std::min(texel, 1.05F * subject.skin_tone);
+    const float lip = tint * std::min(texel, 0.95F * subject.skin_tone);
     texel = mix(texel, lip, lips[0][&texel - reflectance[0]]);
   });
 }

@@ -86,7 +86,7 @@ void draw_mouth(const Drawing& drawing, const std::vector<float>& diffuse, Rando
     });
   };
   if (gap > 0.15F)
-    draw_part(Head::kTeeth, std::sqrt(subject.skin_tone) * random.uniform(0.6F, 1.5F));
+    draw_part(Head::kTeeth, std::sqrt(subject.skin_tone) * random.uniform(0.5F, 1.35F));
   if (gap > 0.4F) draw_part(Head::kGumsAndTongue, random.uniform(0.06F, 0.28F));
   draw_part(Head::kMouthSocket, 0.05F);
 }

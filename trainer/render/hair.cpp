@@ -29,9 +29,10 @@ struct Cut {
 };
 
 Cut make_cut(bool is_long, Random& random) {
-  const bool has_fringe = random.chance(0.27F);
-  Cut cut{has_fringe ? random.uniform(4.8F, 8.5F) : normal(random, 11, 0.8F), random.within(0.5F),
-          random.uniform(0, has_fringe || !is_long ? 2 : 6), random.uniform(0, 3)};
+  const bool has_fringe = random.chance(0.24F);
+  Cut cut{has_fringe ? random.uniform(4.8F, 8.5F) : normal(random, 11.6F, 0.8F),
+          random.within(0.5F), random.uniform(0, has_fringe || !is_long ? 2 : 6),
+          random.uniform(0, 3)};
   if (is_long) {
     cut.length = random.uniform(-20, -2);
     for (float& start : cut.curtain)
@@ -67,7 +68,7 @@ Sheet make_hair(const Skull& skull, const Subject& subject, float most_thickness
            0.6F * noise(0.9F * place.x, 0.7F * lengthwise * place.y);
   };
   const float contrast = random.uniform(0.4F, 1);
-  const float raggedness = random.uniform(0.3F, 1.5F);
+  const float raggedness = log_uniform(random, 0.2F, 1.5F);
   const float density = thickness < 0.5F ? random.uniform(0.5F, 1) : 1;
   hair.reflectance = [=, tone = subject.hair_tone](Vector3 place) {
     return tone * square(1 + 0.6F * contrast * strands(place));

@@ -49,7 +49,8 @@ cv::Mat1f make_backdrop(const FaceSet& scenes, int side, bool is_bright, Random&
 
 cv::Mat1b develop(const cv::Mat1f& light, int side, Random& random) {
   cv::Mat1f picture;
-  cv::resize(light, picture, {side, side});
+  // Light far beyond white would leave its edges jagged.
+  cv::resize(cv::min(light, 1.6), picture, {side, side}, 0, 0, cv::INTER_AREA);
   const float flare = 0.03F * square(random.uniform()) * static_cast<float>(cv::mean(picture)[0]);
   const float shoulder = random.uniform(0, 0.7F);
   const float contrast = random.uniform(0, 0.8F);
@@ -62,7 +63,7 @@ cv::Mat1b develop(const cv::Mat1f& light, int side, Random& random) {
   cv::Mat1f soft;
   cv::GaussianBlur(picture, soft, {5, 5}, 0.9);
   cv::Mat1b developed;
-  const float softness = random.uniform(-0.3F, 0.7F);  // Below zero it sharpens.
+  const float softness = random.uniform(-0.5F, 0.6F);  // Below zero it sharpens.
   cv::addWeighted(picture, 1 - softness, soft, softness, 0, developed, CV_8U);
   return developed;
 }

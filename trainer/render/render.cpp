@@ -125,6 +125,6 @@ FaceSet render_non_faces(int count, std::uint64_t seed, const FaceSet& textures)
   return scenes;
 }
 
-std::string describe_renderer() { return "renderer 2"; }
+std::string describe_renderer() { return "renderer 3"; }
 
 }  // namespace freckle::train

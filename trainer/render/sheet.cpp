@@ -8,7 +8,7 @@ Texture make_cloth(Random& random) {
   const float ink = log_uniform(random, 0.02F, 0.85F);
   const float scale = log_uniform(random, 0.4F, 2);
   const float folds = random.uniform(0.05F, 0.45F);
-  const int pattern = whole_number(random, 0, 9);
+  const int pattern = whole_number(random, 0, 12);
   const Noise noise(random);
   return [=](Vector3 place) {
     const float x = scale * place.x;

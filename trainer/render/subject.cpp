@@ -97,7 +97,7 @@ void set_lids(Subject& subject, float photographed_blink, Random& random) {
   const float usual = normal(random, 0.84F - 0.25F * photographed_blink, 0.15F);
   const float open = std::max(usual - 0.25F * squint + 0.55F * subject.gaze.pitch, 0.38F);
   std::array<float, 2> gaps = {open + random.within(0.04F), open + random.within(0.04F)};
-  if (random.chance(subject.expression[kJawOpen] > 0.6F ? 0.5F : 0.24F)) {
+  if (random.chance(subject.expression[kJawOpen] > 0.6F ? 0.5F : 0.27F)) {
     const float gap = std::max(random.uniform(-0.55F, 0.5F), -0.03F);
     gaps = {gap, gap * random.uniform(0.8F, 1.2F)};
     if (random.chance(0.12F)) gaps[whole_number(random, 0, 1)] = 0.85F * open;  // A wink.
