@@ -11,6 +11,7 @@ option(FRECKLE_PYTHON "Build the Python module" OFF)
 option(FRECKLE_STATIC "Link every library but the C and C++ runtimes statically" OFF)
 option(FRECKLE_INSTALL "Add the rules that install and package freckle" ${PROJECT_IS_TOP_LEVEL})
 option(FRECKLE_BENCH "Add the benchmarks, which bench/run builds" OFF)
+option(FRECKLE_QUICK "Optimise only the runtime, to build sooner" OFF)
 set(FRECKLE_DATA_DIR "" CACHE PATH "Labelled faces and clips; tests that need them skip without it")
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -41,6 +42,10 @@ if(FRECKLE_PYTHON)
 endif()
 unset(CMAKE_CXX_VISIBILITY_PRESET)
 unset(CMAKE_POSITION_INDEPENDENT_CODE)
+
+if(FRECKLE_QUICK)
+  add_compile_options(-O0)
+endif()
 
 # Raspbian compiles for ARMv6, where a 64-bit atomic is a call into this library.
 if(FRECKLE_TARGETS_arm)

@@ -4,6 +4,12 @@
 source "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
 cd "$root" || exit
 
+# Labelled faces and clips. The tests that need them skip where there are none.
+if [[ -z ${FRECKLE_DATA_DIR+set} && -d ../shared/data ]]; then
+  FRECKLE_DATA_DIR=$(realpath ../shared/data)
+  export FRECKLE_DATA_DIR
+fi
+
 # run_steps NAME...: runs them all, even after a failure, and ends with a summary.
 run_steps() {
   local name status summary=() failures=0
@@ -35,18 +41,35 @@ run_steps() {
   ((failures == 0))
 }
 
-# build_preset PRESET [TARGET...]
-build_preset() {
-  local preset=$1
-  shift
-  case $preset in
-    arm64 | armhf)
-      scripts/fetch-sysroot "$preset" "build-sysroots/$preset"
-      configure "$preset" -DFRECKLE_TESTS=ON
-      ;;
-    *) configure "$preset" ;;
+# configure_preset PRESET [CMAKE_OPTION...]: without the data, which only the main build has time for.
+configure_preset() {
+  case $1 in
+    arm64) scripts/fetch-sysroot arm64 build-sysroots/arm64 ;;
+    armhf | raspbian) scripts/fetch-sysroot armhf build-sysroots/armhf ;;
   esac
-  cmake --build "build-$preset" ${1:+--target "$@"}
+  FRECKLE_DATA_DIR='' configure "$@"
+}
+
+# build_preset PRESET TARGET...
+build_preset() {
+  configure_preset "$1"
+  cmake --build "build-$1" --target "${@:2}"
+}
+
+# sanitize FOLDER...: builds those folders' tests with ASan and UBSan, and runs them.
+sanitize() {
+  build_preset asan "${@/%//all}"
+  export LSAN_OPTIONS="suppressions='$root/.ci/foreign-leaks.txt':print_suppressions=0"
+  local folder
+  for folder in "${@:?}"; do run_tests "build-asan/$folder" --label-exclude full; done
+}
+
+# parse_with COMPILER [OPTION...] <COMPILATION_DATABASE: checks that each file would compile.
+parse_with() {
+  jq -r --arg compiler "$(printf '%q ' "$@")" \
+    'unique_by(.file)[].command | sub("^[^ ]+"; $compiler + "-fsyntax-only")' >"$scratch/commands"
+  xargs -d '\n' -n 1 -P "$jobs" bash -c <"$scratch/commands"
+  echo "$(wc -l <"$scratch/commands") files compile"
 }
 
 # conda_environment FOLDER MICROMAMBA_ARGUMENT...
