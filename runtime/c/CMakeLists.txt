@@ -1,5 +1,5 @@
 # Shared, with the runtime inside, so that other languages have one file to load.
-add_library(freckle_c SHARED c_api.cpp conversions.cpp)
+add_library(freckle_c SHARED alignment.cpp c_api.cpp conversions.cpp)
 add_library(freckle::c ALIAS freckle_c)
 target_link_libraries(freckle_c PRIVATE freckle)
 target_include_directories(freckle_c INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include>)

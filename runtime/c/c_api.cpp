@@ -1,54 +1,22 @@
 #include "freckle/c_api.h"
 
 #include <algorithm>
-#include <array>
-#include <cstdio>
-#include <new>
 #include <optional>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "conversions.h"
 #include "freckle/freckle.h"
+#include "status.h"
 
 namespace {
 
 using freckle::c::from_c;
+using freckle::c::guarded;
+using freckle::c::required;
 using freckle::c::to_c;
-
-// Of a fixed size, so that running out of memory can be reported too.
-thread_local std::array<char, 1024> last_error;
-
-FreckleStatus report(FreckleStatus status, const std::exception& error) {
-  std::snprintf(last_error.data(), last_error.size(), "%s", error.what());
-  return status;
-}
-
-// No exception may unwind into C. `refusal` is what a freckle::Error means for this action.
-template <class Action>
-FreckleStatus guarded(FreckleStatus refusal, Action action) {
-  try {
-    action();
-    return FRECKLE_OK;
-  } catch (const freckle::Error& error) {
-    return report(refusal, error);
-  } catch (const std::invalid_argument& error) {
-    return report(FRECKLE_BAD_ARGUMENT, error);
-  } catch (const std::bad_alloc& error) {
-    return report(FRECKLE_OUT_OF_MEMORY, error);
-  } catch (const std::exception& error) {
-    return report(FRECKLE_INTERNAL_ERROR, error);
-  }
-}
-
-template <class T>
-T& required(T* pointer, const char* name) {
-  if (pointer == nullptr) throw std::invalid_argument(std::string(name) + " is null");
-  return *pointer;
-}
 
 // The names view string literals, so each ends in a null.
 const char* name_at(std::span<const std::string_view> names, int32_t index) {
@@ -146,7 +114,7 @@ FreckleStatus set_option(FreckleTracker* tracker, Value freckle::TrackerOptions:
 
 const char* freckle_version() { return FRECKLE_VERSION; }
 
-const char* freckle_last_error() { return last_error.data(); }
+const char* freckle_last_error() { return freckle::c::last_error.data(); }
 
 const char* freckle_keypoint_name(int32_t index) { return name_at(freckle::kKeypointNames, index); }
 

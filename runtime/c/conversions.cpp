@@ -59,6 +59,17 @@ PredictorOptions from_c(const FrecklePredictorOptions& options) {
           .min_score = unless_nan(options.min_score)};
 }
 
+HeadPose pose_of(const FreckleFace& face) {
+  if (std::isnan(face.yaw)) throw Error("this face has no pose");
+  return {face.yaw, face.pitch, face.roll, face.x, face.y, face.z};
+}
+
+Shape keypoints_of(const FreckleFace& face) {
+  Shape shape;
+  for (int k = 0; k < kKeypointCount; ++k) shape[k] = {face.keypoints[k][0], face.keypoints[k][1]};
+  return shape;
+}
+
 FreckleOptions to_c(const TrackerOptions& options) {
   return {options.max_faces, options.smooth, options.min_face_size, options.field_of_view};
 }

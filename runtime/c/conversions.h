@@ -15,6 +15,8 @@ std::optional<float> unless_nan(float value);
 ImageView from_c(const FreckleImage& image);
 TrackerOptions from_c(const FreckleOptions& options);
 PredictorOptions from_c(const FrecklePredictorOptions& options);
+HeadPose pose_of(const FreckleFace& face);  // Throws Error if it has none.
+Shape keypoints_of(const FreckleFace& face);
 
 FreckleOptions to_c(const TrackerOptions& options);
 FrecklePredictorOptions to_c(const PredictorOptions& options);

@@ -112,9 +112,10 @@ TEST_F(CApi, FindsTheSameFacesInAStillAsTheCppInterfaceWithAModelFromAFile) {
   const ScratchFolder folder;
   const std::vector<std::byte> bytes = serialize_model(eager_model());
   const auto file =
-      folder.write("modèle.frk", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+      folder.write(u8"modèle 顔.frk", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
   FreckleModel* model = nullptr;
-  ASSERT_EQ(freckle_model_load(file.c_str(), &model), FRECKLE_OK);
+  ASSERT_EQ(freckle_model_load(reinterpret_cast<const char*>(file.u8string().c_str()), &model),
+            FRECKLE_OK);
   EXPECT_EQ(freckle_model_name(model), eager_model().name);
   EXPECT_EQ(freckle_model_credits(model), eager_model().credits);
   EXPECT_EQ(freckle_model_kernel_path(model), name_of(default_kernel_path()));
@@ -136,6 +137,30 @@ TEST_F(CApi, FindsTheSameFacesInAStillAsTheCppInterfaceWithAModelFromAFile) {
     expect_same(freckle_predictor_details(predictor, i), expected[i]);
   }
   freckle_predictor_free(predictor);
+}
+
+TEST_F(CApi, LinesThingsUpWithAFaceAsTheCppInterfaceDoes) {
+  const ImageView view{pixels.data(), 64, 48, 300};
+  const Face face = Tracker(Model(eager_model()), {2, false, 0.6F, 45}).track(view, 0).front();
+  ASSERT_EQ(create(eager_model()), FRECKLE_OK);
+  ASSERT_EQ(track(), FRECKLE_OK);
+
+  std::array<float, 16> matrix{};
+  ASSERT_EQ(freckle_pose_matrix(faces, matrix.data()), FRECKLE_OK);
+  for (int i = 0; i < 16; ++i) EXPECT_EQ(matrix[i], pose_matrix(face.pose.value())[i / 4][i % 4]);
+
+  const std::array<float, 6> points = {1, 2, 3, 0, 0, -1e6F};
+  std::array<float, 4> seen{};
+  ASSERT_EQ(freckle_project(faces, 64, 48, 45, points.data(), 2, seen.data()), FRECKLE_OK);
+  EXPECT_EQ((Point{seen[0], seen[1]}), project(*face.pose, Lens::of_frame(64, 48, 45), {1, 2, 3}));
+  EXPECT_TRUE(std::isnan(seen[2]));
+
+  std::vector<std::uint8_t> crop(20 * 20);
+  ASSERT_EQ(freckle_aligned_crop(faces, &frame, 20, 0.3F, crop.data(), crop.size()), FRECKLE_OK);
+  EXPECT_EQ(crop, aligned_crop(view, face.keypoints, 20, 0.3F).pixels);
+  EXPECT_EQ(freckle_aligned_crop(faces, &frame, 21, 0, crop.data(), crop.size()),
+            FRECKLE_BAD_ARGUMENT);
+  EXPECT_THAT(freckle_last_error(), HasSubstr("441 bytes"));
 }
 
 TEST_F(CApi, WhatTheModelCannotGiveIsNan) {

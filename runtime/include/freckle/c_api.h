@@ -170,6 +170,23 @@ FRECKLE_API const FreckleFaceDetails* freckle_predictor_details(const FrecklePre
 
 FRECKLE_API void freckle_predictor_free(FrecklePredictor* predictor);
 
+// Lining things up with a face. alignment.h has the axes and the limits.
+
+// Takes a point of the head to the camera's axes. `matrix` gets 4 rows of 4.
+FRECKLE_API FreckleStatus freckle_pose_matrix(const FreckleFace* face, float matrix[16]);
+
+// Where `count` points of the head (x, y, z) are in an image (x, y); NaN if behind the camera.
+// `field_of_view` is what the tracker or predictor was given.
+FRECKLE_API FreckleStatus freckle_project(const FreckleFace* face, int32_t width, int32_t height,
+                                          float field_of_view, const float* points, size_t count,
+                                          float* pixels);
+
+// The face upright, as ArcFace frames it, `side` pixels square. `pixels` has room for `size` bytes,
+// and gets rows without padding, in the image's format; YUYV and NV12 give grey.
+FRECKLE_API FreckleStatus freckle_aligned_crop(const FreckleFace* face, const FreckleImage* image,
+                                               int32_t side, float margin, uint8_t* pixels,
+                                               size_t size);
+
 #ifdef __cplusplus
 }
 #endif
