@@ -26,24 +26,42 @@ constexpr std::array<std::string_view, 8> kNames = {
     "portable", "avx2", "avx-vnni", "avx512-vnni", "neon", "neon-dot", "wasm", "wasm-dot"};
 
 #if defined(__x86_64__)
-// Clang 14's __builtin_cpu_supports does not know it.
-bool has_avx_vnni() {
-  std::array<unsigned, 4> words{};
-  __get_cpuid_count(7, 1, words.data(), &words[1], &words[2], &words[3]);
-  return __builtin_cpu_supports("avx2") && (words[0] & bit_AVXVNNI) != 0;
+struct X86Features {
+  bool avx2 = false;
+  bool avx_vnni = false;
+  bool avx512_vnni = false;
+};
+
+// Not __builtin_cpu_supports: Clang 14's does not know AVX-VNNI, and zig's cannot be linked.
+X86Features read_x86_features() {
+  enum Register { kEax, kEbx, kEcx, kEdx };
+  const auto has = [](unsigned leaf, unsigned subleaf, Register word, unsigned bits) {
+    std::array<unsigned, 4> words{};
+    __get_cpuid_count(leaf, subleaf, &words[kEax], &words[kEbx], &words[kEcx], &words[kEdx]);
+    return (words[word] & bits) == bits;
+  };
+  if (!has(1, 0, kEcx, bit_OSXSAVE)) return {};
+
+  // Wide registers are usable only if the operating system saves them.
+  constexpr unsigned kAvxState = 0x06;
+  constexpr unsigned kAvx512State = 0xE0;
+  unsigned saved = 0;
+  asm volatile("xgetbv" : "=a"(saved) : "c"(0) : "edx");
+  if ((saved & kAvxState) != kAvxState || !has(7, 0, kEbx, bit_AVX2)) return {};
+  return {.avx2 = true,
+          .avx_vnni = has(7, 1, kEax, bit_AVXVNNI),
+          .avx512_vnni = (saved & kAvx512State) == kAvx512State &&
+                         has(7, 0, kEcx, bit_AVX512VNNI | bit_AVX512VBMI)};
 }
 #endif
 
 // Null if this CPU cannot run them.
 const Kernels* find_kernels(KernelPath path) {
 #if defined(__x86_64__)
-  if (path == KernelPath::kAvx2 && __builtin_cpu_supports("avx2")) return &kAvx2Kernels;
-  static const bool kHasAvxVnni = has_avx_vnni();  // Asking is slow in a virtual machine.
-  if (path == KernelPath::kAvxVnni && kHasAvxVnni) return &kAvxVnniKernels;
-  if (path == KernelPath::kAvx512Vnni && __builtin_cpu_supports("avx512vnni") &&
-      __builtin_cpu_supports("avx512vbmi")) {
-    return &kAvx512VnniKernels;
-  }
+  static const X86Features kCpu = read_x86_features();  // Asking is slow in a virtual machine.
+  if (path == KernelPath::kAvx2 && kCpu.avx2) return &kAvx2Kernels;
+  if (path == KernelPath::kAvxVnni && kCpu.avx_vnni) return &kAvxVnniKernels;
+  if (path == KernelPath::kAvx512Vnni && kCpu.avx512_vnni) return &kAvx512VnniKernels;
 #elif defined(__aarch64__)
   if (path == KernelPath::kNeon) return &kNeonKernels;
 #if defined(__linux__)
