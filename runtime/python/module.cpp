@@ -1,146 +1,260 @@
-// The Python interface. Keep freckle/_native.pyi in step with it.
-#include <pybind11/numpy.h>
-#include <pybind11/pybind11.h>
-#include <pybind11/stl.h>
-#include <pybind11/stl/filesystem.h>
+// freckle._native: the C interface as plain functions, on which the package builds its classes.
+// Keep freckle/_native.pyi in step with it. Models, trackers and predictors are capsules, and a
+// face is the bytes of its FreckleFaceDetails.
+#include <Python.h>
 
-#include <memory>
-#include <mutex>
-#include <optional>
-#include <utility>
-#include <vector>
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
 
 #include "array_view.h"
+#include "freckle/c_api.h"
 #include "freckle/freckle.h"
+#include "object.h"
 
 namespace freckle::python {
 namespace {
 
-namespace py = pybind11;
-using FormatName = std::optional<std::string_view>;
+// Sets Python's error if the call failed.
+bool succeeded(FreckleStatus status) {
+  if (status == FRECKLE_OK) return true;
+  PyObject* type = status == FRECKLE_OUT_OF_MEMORY    ? PyExc_MemoryError
+                   : status == FRECKLE_INTERNAL_ERROR ? PyExc_RuntimeError
+                                                      : error_type;
+  PyErr_Format(type, "%s", freckle_last_error());
+  return false;
+}
 
-// Uses an object without the GIL. Two Python threads that share it take turns.
+template <class Call>
+bool succeeds_without_gil(Call call) {
+  PyThreadState* thread = PyEval_SaveThread();
+  const FreckleStatus status = call();
+  PyEval_RestoreThread(thread);
+  return succeeded(status);
+}
+
+PyObject* none_if(bool success) { return success ? Py_BuildValue("") : nullptr; }
+
+PyObject* bytes_of(const void* data, std::size_t size) {
+  return PyBytes_FromStringAndSize(static_cast<const char*>(data), static_cast<Py_ssize_t>(size));
+}
+
 template <class T>
-class Unlocked {
- public:
-  explicit Unlocked(T object) : object_(std::move(object)) {}
+T* unwrap(PyObject* capsule) {
+  return static_cast<T*>(PyCapsule_GetPointer(capsule, nullptr));
+}
 
-  template <class Action>
-  auto use(Action action) {
-    const py::gil_scoped_release release;
-    const std::scoped_lock lock(mutex_);
-    return action(object_);
+template <auto kFree, class T>
+PyObject* wrap(T* object) {
+  return PyCapsule_New(object, nullptr, [](PyObject* capsule) { kFree(unwrap<T>(capsule)); });
+}
+
+// `details` is freckle_tracker_details or freckle_predictor_details.
+template <class Source, class Details>
+PyObject* copy_faces(const Source* source, Details details, std::size_t count) {
+  Owned faces(PyList_New(static_cast<Py_ssize_t>(count)));
+  for (std::size_t i = 0; faces && i < count; ++i) {
+    PyObject* face = bytes_of(details(source, i), sizeof(FreckleFaceDetails));
+    if (face == nullptr) return nullptr;
+    PyList_SetItem(faces.get(), static_cast<Py_ssize_t>(i), face);
   }
-
- private:
-  T object_;
-  std::mutex mutex_;
-};
-
-Model or_built_in(const std::optional<Model>& model) { return model ? *model : Model::built_in(); }
-
-py::array_t<float> keypoints_of(const Face& face) {
-  static_assert(sizeof(Shape) == sizeof(float[kKeypointCount][2]));
-  return py::array_t<float>({kKeypointCount, 2}, &face.keypoints[0].x);
+  return faces.release();
 }
 
-std::optional<py::array_t<float>> expected_error_of(const Face& face) {
-  if (!face.expected_error) return std::nullopt;
-  return py::array_t<float>(kKeypointCount, face.expected_error->data());
+// These two are converters for PyArg_ParseTuple's "O&".
+int read_face(PyObject* bytes, FreckleFace* face) {
+  const char* data = PyBytes_AsString(bytes);
+  if (data == nullptr) return 0;
+  std::memcpy(face, data, std::min<std::size_t>(PyBytes_Size(bytes), sizeof *face));
+  return 1;
 }
 
-void bind_face(py::module_& module) {
-  py::class_<HeadPose>(module, "HeadPose", "Angles in degrees, position in centimetres.")
-      .def_readonly("yaw", &HeadPose::yaw)
-      .def_readonly("pitch", &HeadPose::pitch)
-      .def_readonly("roll", &HeadPose::roll)
-      .def_readonly("x", &HeadPose::x)
-      .def_readonly("y", &HeadPose::y)
-      .def_readonly("z", &HeadPose::z)
-      .def("__repr__", [](const HeadPose& pose) {
-        return py::str(
-                   "HeadPose(yaw={:.1f}, pitch={:.1f}, roll={:.1f}, x={:.1f}, y={:.1f}, z={:.1f})")
-            .format(pose.yaw, pose.pitch, pose.roll, pose.x, pose.y, pose.z);
-      });
-  py::class_<Face>(module, "Face", "What the model cannot give is None.")
-      .def_readonly("id", &Face::id, "Kept for as long as the tracker follows the face.")
-      .def_property_readonly("keypoints", keypoints_of, "Pixels (x, y), in KEYPOINT_NAMES' order.")
-      .def_readonly("score", &Face::score, "The probability that this is a face.")
-      .def_property_readonly("expected_error", expected_error_of, "Pixels, for each keypoint.")
-      .def_readonly("pose", &Face::pose)
-      .def("__repr__", [](const Face& face) {
-        const Point centre = centroid(face.keypoints);
-        return py::str("<Face {} at ({:.1f}, {:.1f})>").format(face.id, centre.x, centre.y);
-      });
+int read_pose(PyObject* pose, FreckleFace* face) {
+  return PyArg_ParseTuple(pose, "ffffff", &face->yaw, &face->pitch, &face->roll, &face->x, &face->y,
+                          &face->z);
 }
 
-void bind_model(py::module_& module) {
-  py::class_<Model>(module, "Model", "A .frk file, or the built-in model. Threads may share it.")
-      .def(py::init([](const std::optional<std::filesystem::path>& path) {
-             return path ? Model::load(*path) : Model::built_in();
-           }),
-           py::arg("path") = py::none())
-      .def_property_readonly("name", [](const Model& model) { return model.spec().name; })
-      .def_property_readonly("credits", [](const Model& model) { return model.spec().credits; })
-      .def_property_readonly("kernel_path",
-                             [](const Model& model) { return name_of(model.kernel_path()); });
+PyObject* load_model(PyObject* /*module*/, PyObject* arguments) {
+  const char* path = nullptr;
+  FreckleModel* model = nullptr;
+  if (!PyArg_ParseTuple(arguments, "|y", &path) ||
+      !succeeded(path ? freckle_model_load(path, &model) : freckle_model_built_in(&model))) {
+    return nullptr;
+  }
+  return wrap<freckle_model_free>(model);
 }
 
-void bind_tracker(py::module_& module) {
-  using Self = Unlocked<Tracker>;
-  const auto create = [](const std::optional<Model>& model, int max_faces, bool smooth,
-                         float min_face_size, float field_of_view) {
-    return std::make_unique<Self>(Tracker(or_built_in(model), {.max_faces = max_faces,
-                                                               .smooth = smooth,
-                                                               .min_face_size = min_face_size,
-                                                               .field_of_view = field_of_view}));
+PyObject* describe_model(PyObject* /*module*/, PyObject* capsule) {
+  const auto* model = unwrap<FreckleModel>(capsule);
+  return Py_BuildValue("sss", freckle_model_name(model), freckle_model_credits(model),
+                       freckle_model_kernel_path(model));
+}
+
+PyObject* create_tracker(PyObject* /*module*/, PyObject* arguments) {
+  PyObject* model = nullptr;
+  FreckleOptions options{};
+  float strength = 0;
+  float min_score = 0;
+  FreckleTracker* tracker = nullptr;
+  if (!PyArg_ParseTuple(arguments, "Oipffff", &model, &options.max_faces, &options.smooth,
+                        &options.min_face_size, &options.field_of_view, &strength, &min_score) ||
+      !succeeded(freckle_tracker_create(unwrap<FreckleModel>(model), &options, &tracker))) {
+    return nullptr;
+  }
+  Owned capsule(wrap<freckle_tracker_free>(tracker));
+  const bool is_ready = succeeded(freckle_tracker_set_smoothing_strength(tracker, strength)) &&
+                        succeeded(freckle_tracker_set_min_score(tracker, min_score));
+  return is_ready ? capsule.release() : nullptr;
+}
+
+PyObject* track(PyObject* /*module*/, PyObject* arguments) {
+  PyObject* capsule = nullptr;
+  PyObject* array = nullptr;
+  double time = 0;
+  const char* format = nullptr;
+  if (!PyArg_ParseTuple(arguments, "OOdz", &capsule, &array, &time, &format)) return nullptr;
+  const auto view = view_of(array, format);
+  auto* tracker = unwrap<FreckleTracker>(capsule);
+  const FreckleFace* faces = nullptr;
+  std::size_t count = 0;
+  const auto call = [&] { return freckle_track(tracker, &view->image, time, &faces, &count); };
+  if (!view || !succeeds_without_gil(call)) return nullptr;
+  return copy_faces(tracker, freckle_tracker_details, count);
+}
+
+PyObject* recentre(PyObject* /*module*/, PyObject* capsule) {
+  return none_if(succeeded(freckle_tracker_recentre(unwrap<FreckleTracker>(capsule))));
+}
+
+PyObject* reset(PyObject* /*module*/, PyObject* capsule) {
+  return none_if(succeeded(freckle_tracker_reset(unwrap<FreckleTracker>(capsule))));
+}
+
+PyObject* create_predictor(PyObject* /*module*/, PyObject* arguments) {
+  PyObject* model = nullptr;
+  FrecklePredictorOptions options{};
+  FrecklePredictor* predictor = nullptr;
+  if (!PyArg_ParseTuple(arguments, "Offf", &model, &options.min_face_width, &options.field_of_view,
+                        &options.min_score) ||
+      !succeeded(freckle_predictor_create(unwrap<FreckleModel>(model), &options, &predictor))) {
+    return nullptr;
+  }
+  return wrap<freckle_predictor_free>(predictor);
+}
+
+PyObject* find(PyObject* /*module*/, PyObject* arguments) {
+  PyObject* capsule = nullptr;
+  PyObject* array = nullptr;
+  const char* format = nullptr;
+  if (!PyArg_ParseTuple(arguments, "OOz", &capsule, &array, &format)) return nullptr;
+  const auto view = view_of(array, format);
+  auto* predictor = unwrap<FrecklePredictor>(capsule);
+  const FreckleFace* faces = nullptr;
+  std::size_t count = 0;
+  const auto call = [&] { return freckle_find(predictor, &view->image, &faces, &count); };
+  if (!view || !succeeds_without_gil(call)) return nullptr;
+  return copy_faces(predictor, freckle_predictor_details, count);
+}
+
+PyObject* matrix_of(PyObject* /*module*/, PyObject* pose) {
+  FreckleFace face{};
+  float matrix[16];
+  if (!read_pose(pose, &face) || !succeeded(freckle_pose_matrix(&face, matrix))) return nullptr;
+  return bytes_of(matrix, sizeof matrix);
+}
+
+PyObject* project_points(PyObject* /*module*/, PyObject* arguments) {
+  FreckleFace face{};
+  const float* points = nullptr;
+  Py_ssize_t size = 0;
+  int width = 0;
+  int height = 0;
+  float field_of_view = 0;
+  if (!PyArg_ParseTuple(arguments, "O&y#iif", read_pose, &face, &points, &size, &width, &height,
+                        &field_of_view)) {
+    return nullptr;
+  }
+  const std::size_t count = size / sizeof(float[3]);
+  Owned pixels(bytes_of(nullptr, count * sizeof(float[2])));
+  if (!pixels) return nullptr;
+  auto* out = reinterpret_cast<float*>(PyBytes_AsString(pixels.get()));
+  const auto status = freckle_project(&face, width, height, field_of_view, points, count, out);
+  return succeeded(status) ? pixels.release() : nullptr;
+}
+
+PyObject* crop_face(PyObject* /*module*/, PyObject* arguments) {
+  FreckleFace face{};
+  PyObject* array = nullptr;
+  int side = 0;
+  float margin = 0;
+  const char* format = nullptr;
+  if (!PyArg_ParseTuple(arguments, "O&Oifz", read_face, &face, &array, &side, &margin, &format)) {
+    return nullptr;
+  }
+  const auto view = view_of(array, format);
+  if (!view) return nullptr;
+  const std::size_t room = std::clamp(side, 1, kMaxCropSide);  // The library refuses other sides.
+  const std::size_t size = room * room * (view->channels < 3 ? 1 : view->channels);
+  Owned crop(bytes_of(nullptr, size));
+  if (!crop) return nullptr;
+  auto* out = reinterpret_cast<std::uint8_t*>(PyBytes_AsString(crop.get()));
+  const auto call = [&] {
+    return freckle_aligned_crop(&face, &view->image, side, margin, out, size);
   };
-  const auto track = [](Self& self, py::array frame, double time, FormatName format) {
-    const ImageView view = view_of(frame, format);
-    return self.use([&](Tracker& tracker) {
-      const auto faces = tracker.track(view, time);
-      return std::vector(faces.begin(), faces.end());
-    });
-  };
-  const TrackerOptions defaults;
-  py::class_<Self>(module, "Tracker", "Follows faces through a video.")
-      .def(py::init(create), py::arg("model") = py::none(), py::kw_only(),
-           py::arg("max_faces") = defaults.max_faces, py::arg("smooth") = defaults.smooth,
-           py::arg("min_face_size") = defaults.min_face_size,
-           py::arg("field_of_view") = defaults.field_of_view)
-      .def("track", track, py::arg("frame"), py::arg("time"), py::arg("format") = py::none(),
-           "The faces in a frame captured at `time` seconds, by rising id.")
-      .def(
-          "reset", [](Self& self) { self.use([](Tracker& tracker) { tracker.reset(); }); },
-          "Forgets every face, as after a cut.");
+  return succeeds_without_gil(call) ? crop.release() : nullptr;
 }
 
-void bind_predictor(py::module_& module) {
-  using Self = Unlocked<Predictor>;
-  const auto create = [](const std::optional<Model>& model, float min_face_width) {
-    return std::make_unique<Self>(Predictor(or_built_in(model), {min_face_width}));
+PyObject* names_of(const char* (*name_at)(std::int32_t), int count) {
+  PyObject* names = PyTuple_New(count);
+  for (int i = 0; names && i < count; ++i) {
+    PyTuple_SetItem(names, i, PyUnicode_FromString(name_at(i)));
+  }
+  return names;
+}
+
+PyObject* default_options() {
+  const TrackerOptions tracker;
+  return Py_BuildValue("{si sN sf sf sf sf}", "max_faces", tracker.max_faces, "smooth",
+                       PyBool_FromLong(tracker.smooth), "min_face_size", tracker.min_face_size,
+                       "field_of_view", tracker.field_of_view, "smoothing_strength",
+                       tracker.smoothing_strength, "min_face_width",
+                       PredictorOptions{}.min_face_width);
+}
+
+PyMethodDef functions[] = {{"load_model", load_model, METH_VARARGS},
+                           {"describe_model", describe_model, METH_O},
+                           {"create_tracker", create_tracker, METH_VARARGS},
+                           {"track", track, METH_VARARGS},
+                           {"recentre", recentre, METH_O},
+                           {"reset", reset, METH_O},
+                           {"create_predictor", create_predictor, METH_VARARGS},
+                           {"find", find, METH_VARARGS},
+                           {"matrix_of", matrix_of, METH_O},
+                           {"project_points", project_points, METH_VARARGS},
+                           {"crop_face", crop_face, METH_VARARGS},
+                           {}};
+
+PyModuleDef definition = {PyModuleDef_HEAD_INIT, "freckle._native", nullptr, -1, functions};
+
+PyObject* create_module() {
+  Owned module(PyModule_Create(&definition));
+  const auto add = [&](const char* name, PyObject* value) {
+    return value != nullptr && PyModule_AddObject(module.get(), name, value) == 0;
   };
-  const auto find = [](Self& self, py::array image, FormatName format) {
-    const ImageView view = view_of(image, format);
-    return self.use([&](Predictor& predictor) { return predictor.find(view); });
-  };
-  py::class_<Self>(module, "Predictor", "Finds faces in still images.")
-      .def(py::init(create), py::arg("model") = py::none(), py::kw_only(),
-           py::arg("min_face_width") = PredictorOptions{}.min_face_width)
-      .def("find", find, py::arg("image"), py::arg("format") = py::none(),
-           "Every face, largest first.");
+  error_type = PyErr_NewException("freckle.Error", PyExc_ValueError, nullptr);
+  Py_IncRef(error_type);
+  const bool is_whole =
+      module && add("Error", error_type) &&
+      add("__version__", PyUnicode_FromString(freckle_version())) &&
+      add("KEYPOINT_NAMES", names_of(freckle_keypoint_name, FRECKLE_KEYPOINT_COUNT)) &&
+      add("BLENDSHAPE_NAMES", names_of(freckle_blendshape_name, FRECKLE_BLENDSHAPE_COUNT)) &&
+      add("DEFAULTS", default_options());
+  return is_whole ? module.release() : nullptr;
 }
 
 }  // namespace
-
-PYBIND11_MODULE(_native, module) {
-  module.attr("__version__") = FRECKLE_VERSION;
-  module.attr("KEYPOINT_NAMES") = py::tuple(py::cast(kKeypointNames));
-  py::register_exception<Error>(module, "Error", PyExc_ValueError);
-  bind_face(module);
-  bind_model(module);
-  bind_tracker(module);
-  bind_predictor(module);
-}
-
 }  // namespace freckle::python
+
+// NOLINTNEXTLINE(readability-identifier-naming): Python looks for this name.
+PyMODINIT_FUNC PyInit__native() { return freckle::python::create_module(); }

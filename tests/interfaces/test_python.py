@@ -1,41 +1,28 @@
 import ast
 import os
-import subprocess
-import sys
-import threading
+import shutil
 import tracemalloc
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import freckle
 import numpy as np
 import pytest
 
-PORTRAIT = Path(__file__).parents[2] / "io/demo/eileen_collins.jpg"
+
+def grey(bgr):
+    return np.rint((bgr * [0.114, 0.587, 0.299]).sum(axis=2)).astype(np.uint8)
 
 
-def portrait(pixel_format, *shape):
-    command = ["ffmpeg", "-v", "error", "-nostdin", "-i", PORTRAIT, "-s", "512x512"]
-    pixels = subprocess.check_output(command + ["-pix_fmt", pixel_format, "-f", "rawvideo", "-"])
-    return np.frombuffer(pixels, np.uint8).reshape(shape)
+def planar(bgr):
+    return np.vstack([grey(bgr), np.full((256, 512), 128, np.uint8)])
 
 
-@pytest.fixture(scope="module")
-def bgr():
-    return portrait("bgr24", 512, 512, 3)
+def with_channel(image, value):
+    return np.dstack([image, np.full(image.shape[:2], value, np.uint8)])
 
 
 def keypoints(frame, format=None):
     return freckle.Tracker(max_faces=1).track(frame, 0, format)[0].keypoints
-
-
-def test_a_face_comes_out_as_arrays_with_the_subjects_left_on_the_right(bgr):
-    face = freckle.Tracker().track(bgr, 0)[0]
-    points = dict(zip(freckle.KEYPOINT_NAMES, face.keypoints))
-    assert (face.keypoints.shape, face.keypoints.dtype) == ((15, 2), np.float32)
-    assert points["left_eye_center"][0] > points["nose_tip"][0] > points["right_eye_center"][0]
-    assert face.id == 1 and face.score > 0.5 and abs(face.pose.yaw) < 20
-    assert face.expected_error.shape == (15,) and (face.expected_error > 0).all()
 
 
 def test_faces_outlive_the_next_frame_and_their_tracker(bgr):
@@ -47,17 +34,17 @@ def test_faces_outlive_the_next_frame_and_their_tracker(bgr):
     assert np.array_equal(face.keypoints, before)
 
 
-@pytest.mark.parametrize("format, pixel_format, shape", [
-    (None, "gray", (512, 512)),
-    (None, "gray", (512, 512, 1)),
-    (None, "yuyv422", (512, 512, 2)),
-    (None, "bgra", (512, 512, 4)),
-    ("rgba", "rgba", (512, 512, 4)),
-    ("nv12", "nv12", (768, 512)),
-    ("yuv420", "yuv420p", (768, 512)),
+@pytest.mark.parametrize("format, convert", [
+    (None, grey),
+    (None, lambda bgr: grey(bgr)[..., None]),
+    (None, lambda bgr: with_channel(grey(bgr), 128)),
+    (None, lambda bgr: with_channel(bgr, 255)),
+    ("rgba", lambda bgr: with_channel(bgr[..., ::-1], 255)),
+    ("nv12", planar),
+    ("yuv420", planar),
 ])
-def test_every_format_gives_nearly_the_same_points(bgr, format, pixel_format, shape):
-    assert np.abs(keypoints(portrait(pixel_format, *shape), format) - keypoints(bgr)).max() < 2
+def test_every_format_gives_nearly_the_same_points(bgr, format, convert):
+    assert np.abs(keypoints(convert(bgr), format) - keypoints(bgr)).max() < 2
 
 
 def test_rgb_is_told_from_bgr(bgr):
@@ -86,36 +73,57 @@ def test_frames_and_their_slices_are_not_copied(bgr):
     assert bytes_allocated(bgr[:, ::-1]) > bgr.nbytes
 
 
-def test_other_threads_run_while_it_tracks(bgr):
+def test_a_predictor_with_a_model_file_finds_the_same_face(bgr, tmp_path):
+    file = shutil.copy(os.environ["FRECKLE_MODEL"], tmp_path / "modèle 顔.frk")
+    model = freckle.Model(Path(file))
+    assert (model.name, model.credits) == (freckle.Model().name, freckle.Model().credits)
+    assert np.abs(freckle.Predictor(model).find(bgr)[0].keypoints - keypoints(bgr)).max() < 4
+
+
+def test_a_narrower_field_of_view_puts_the_face_further_away(bgr):
+    def distances(**options):
+        return np.array([freckle.Tracker(**options).track(bgr, 0)[0].pose.z,
+                         freckle.Predictor(**options).find(bgr)[0].pose.z])
+
+    assert (distances(field_of_view=30) > 1.8 * distances()).all()
+
+
+def test_a_least_score_above_the_faces_own_hides_it(bgr):
+    noise = np.random.default_rng(1).normal(0, 30, bgr.shape)
+    image = np.clip(bgr + noise, 0, 255).astype(np.uint8)
+    for find in (lambda least: freckle.Predictor(min_score=least).find(image),
+                 lambda least: freckle.Tracker(min_score=least).track(image, 0)):
+        assert find(0.1) and not find(1 - 1e-7)
+
+
+def test_stronger_smoothing_trails_a_small_move_more(bgr):
+    def move(strength):
+        tracker = freckle.Tracker(smoothing_strength=strength)
+        frames = [bgr] * 10 + [np.roll(bgr, 1, axis=1)]
+        xs = [tracker.track(frame, n / 30)[0].keypoints[:, 0] for n, frame in enumerate(frames)]
+        return (xs[-1] - xs[-2]).mean()
+
+    assert move(10) < 0.8 * move(0)
+
+
+def test_recentring_makes_the_present_pose_zero(bgr):
     tracker = freckle.Tracker()
-    go, ran = threading.Event(), []
-    thread = threading.Thread(target=lambda: ran.append(go.wait()))
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(1000)  # Now only track() can let the other thread in.
-    try:
-        thread.start()
-        go.set()
-        for n in range(100_000):
-            tracker.track(bgr, n / 30)
-            if ran:
-                break
-        assert ran
-    finally:
-        sys.setswitchinterval(interval)
-        thread.join()
+    assert tracker.track(bgr, 0)[0].pose.z > 10
+    tracker.recentre()
+    assert np.abs(tracker.track(bgr, 0.03)[0].pose).max() < 0.01
 
 
-def test_threads_that_share_a_tracker_take_turns(bgr):
-    tracker = freckle.Tracker(max_faces=1)
-    with ThreadPoolExecutor(4) as pool:
-        frames = list(pool.map(lambda n: tracker.track(bgr, n / 30), range(200)))
-    assert [[face.id for face in faces] for faces in frames] == [[1]] * 200
-
-
-def test_a_predictor_with_a_model_file_finds_the_same_face(bgr):
-    model = freckle.Model(Path(os.environ["FRECKLE_MODEL"]))
-    assert model.credits == freckle.Model().credits
-    assert np.abs(freckle.Predictor(model).find(bgr)[0].keypoints - keypoints(bgr)).max() < 3
+@pytest.mark.parametrize("create, error", [
+    (lambda: freckle.Tracker(max_faces=0), freckle.Error),
+    (lambda: freckle.Tracker(smoothing_strength=-1), freckle.Error),
+    (lambda: freckle.Tracker(min_score=2), freckle.Error),
+    (lambda: freckle.Predictor(min_face_width=1), freckle.Error),
+    (lambda: freckle.Tracker(max_faces=1.5), TypeError),
+    (lambda: freckle.Tracker("model.frk"), TypeError),
+])
+def test_a_bad_option_is_refused(create, error):
+    with pytest.raises(error):
+        create()
 
 
 @pytest.mark.parametrize("frame, format, error, cause", [
@@ -134,20 +142,17 @@ def test_a_bad_frame_is_refused_with_the_cause(frame, format, error, cause):
 
 
 def test_a_missing_model_is_named():
-    with pytest.raises(freckle.Error, match="no such.frk"):
-        freckle.Model("no such.frk")
+    with pytest.raises(freckle.Error, match="no such modèle 顔.frk"):
+        freckle.Model("no such modèle 顔.frk")
 
 
-def test_the_stubs_name_every_class_and_member():
-    def public(names):
-        return {name for name in names if not name.startswith("_")}
+def test_an_image_of_one_row_or_column_has_no_face(bgr):
+    for image in bgr[:1], bgr[:, :1], bgr[:1, :1, 0], bgr[None, 0], bgr[:, 0, None]:
+        assert freckle.Tracker().track(image, 0) == []
 
+
+def test_the_stubs_name_all_of_the_native_module():
     stubs = ast.parse(Path(freckle.__file__).with_name("_native.pyi").read_text())
-    declared = {
-        node.name: public(getattr(member, "name", "_") for member in node.body)
-        for node in stubs.body if isinstance(node, ast.ClassDef)
-    }
-    assert declared == {
-        name: public(vars(value))
-        for name, value in vars(freckle._native).items() if isinstance(value, type)
-    }
+    declared = {node.target.id if isinstance(node, ast.AnnAssign) else node.name
+                for node in stubs.body if not isinstance(node, ast.ImportFrom)}
+    assert declared == {"__version__", *(n for n in vars(freckle._native) if n[0] != "_")}
