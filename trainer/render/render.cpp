@@ -6,6 +6,7 @@
 #include <opencv2/core.hpp>
 
 #include "freckle/error.h"
+#include "trainer/data/parallel.h"
 #include "trainer/render/clothes.h"
 #include "trainer/render/face.h"
 #include "trainer/render/glasses.h"
@@ -20,14 +21,47 @@ namespace freckle::train {
 namespace {
 
 constexpr int kNonFaceSide = 256;
+constexpr int kRunLength =
+    8;  // Renders that share a skin, which costs as much to lift as one of them.
+constexpr int kSkinAttempts = 1000;
 
 class Renderer {
  public:
   explicit Renderer(const RenderSources& sources)
-      : sources_(sources), chart_(*sources.head), skull_(*sources.head) {}
+      : sources_(sources),
+        chart_(*sources.head),
+        skull_(*sources.head),
+        running_weights_(sources.skin_weights.begin(), sources.skin_weights.end()) {
+    running_weights_.resize(sources.skins.size(), 1);
+    std::partial_sum(running_weights_.begin(), running_weights_.end(), running_weights_.begin());
+  }
 
-  [[nodiscard]] Skin lift(const LabelledFace& photograph, const HeadFit& fit) const {
-    return lift_skin(*sources_.head, chart_, photograph, fit);
+  // Gives one skin to every `step`th face from `first`.
+  void render_run(FaceSet& faces, std::size_t first, std::size_t step, Random random) const {
+    const auto [index, fit] = choose_skin(random);
+    const LabelledFace& photograph = sources_.skins[index];
+    const Skin skin = lift_skin(*sources_.head, chart_, photograph, fit);
+    const bool has_exact_brows = index < sources_.exact_brows.size() && sources_.exact_brows[index];
+    for (std::size_t i = first; i < faces.size(); i += step) {
+      faces[i] = render(skin, has_exact_brows, random.fork(i));
+      faces[i].name = fmt::format("render_{:06}", i);
+      faces[i].photograph = photograph.photograph;
+    }
+  }
+
+ private:
+  std::pair<std::size_t, HeadFit> choose_skin(Random& random) const {
+    const double total = running_weights_.empty() ? 0 : running_weights_.back();
+    for (int attempt = 0; attempt < kSkinAttempts && total > 0; ++attempt) {
+      const std::size_t index =
+          std::ranges::upper_bound(running_weights_, random.uniform() * total) -
+          running_weights_.begin();
+      const std::optional<HeadFit> fit = fit_head(*sources_.head, sources_.skins[index].landmarks);
+      if (fit && makes_a_skin(*fit)) return {index, *fit};
+    }
+    throw Error(
+        "too few photographs make a skin; each needs 68 points on a face that looks ahead, with 40 "
+        "pixels or more between the eyes' outer corners");
   }
 
   [[nodiscard]] LabelledFace render(const Skin& skin, bool has_exact_brows, Random random) const {
@@ -57,74 +91,36 @@ class Renderer {
     return face;
   }
 
- private:
   const RenderSources& sources_;
   Chart chart_;
   Skull skull_;
+  std::vector<double> running_weights_;
 };
-
-// The numbers of the renders that wear each skin.
-std::vector<std::vector<int>> deal_renders(std::vector<double> weights, int count, Random random) {
-  std::partial_sum(weights.begin(), weights.end(), weights.begin());
-  if (weights.empty() || !(weights.back() > 0)) {
-    throw Error(
-        "no photograph makes a skin; one needs 68 points on a face that looks ahead, with 40 "
-        "pixels or more between the eyes' outer corners");
-  }
-  std::vector<std::vector<int>> renders(weights.size());
-  for (int i = 0; i < count; ++i) {
-    renders[std::ranges::upper_bound(weights, random.uniform() * weights.back()) - weights.begin()]
-        .push_back(i);
-  }
-  return renders;
-}
 
 }  // namespace
 
 FaceSet render_faces(const RenderSources& sources, int count, std::uint64_t seed) {
   cv::setNumThreads(0);  // The faces are shared out already.
-  const FaceSet& skins = sources.skins;
-  std::vector<HeadFit> fits(skins.size());
-  std::vector<double> weights(skins.size());
-#pragma omp parallel for schedule(dynamic, 16)
-  for (std::size_t s = 0; s < skins.size(); ++s) {
-    const std::optional<HeadFit> fit = fit_head(*sources.head, skins[s].landmarks);
-    if (!fit || !makes_a_skin(*fit)) continue;
-    fits[s] = *fit;
-    weights[s] = s < sources.skin_weights.size() ? sources.skin_weights[s] : 1;
-  }
-
-  // A skin is lifted once, for all its renders, and then dropped.
-  const Random random(seed);
-  const std::vector<std::vector<int>> renders = deal_renders(weights, count, random);
   const Renderer renderer(sources);
   FaceSet faces(count);
-#pragma omp parallel for schedule(dynamic)
-  for (std::size_t s = 0; s < skins.size(); ++s) {
-    if (renders[s].empty()) continue;
-    const Skin skin = renderer.lift(skins[s], fits[s]);
-    const bool has_exact_brows = s < sources.exact_brows.size() && sources.exact_brows[s];
-    for (const int i : renders[s]) {
-      faces[i] = renderer.render(skin, has_exact_brows, random.fork(i));
-      faces[i].name = fmt::format("render_{:06}", i);
-      faces[i].photograph = skins[s].photograph;
-    }
-  }
+  const std::size_t runs = (faces.size() + kRunLength - 1) / kRunLength;
+  for_each_in_parallel(runs, [&](std::size_t run) {
+    renderer.render_run(faces, run, runs, Random(seed).fork(run));
+  });
   return faces;
 }
 
 FaceSet render_non_faces(int count, std::uint64_t seed, const FaceSet& textures) {
   cv::setNumThreads(0);
   FaceSet scenes(count);
-#pragma omp parallel for schedule(dynamic, 16)
-  for (int i = 0; i < count; ++i) {
+  for_each_in_parallel(scenes.size(), [&](std::size_t i) {
     Random random = Random(seed).fork(i);
     scenes[i].name = scenes[i].photograph = fmt::format("scenery_{:06}", i);
     scenes[i].image = share_image(make_scenery(kNonFaceSide, textures, random));
-  }
+  });
   return scenes;
 }
 
-std::string describe_renderer() { return "renderer 3"; }
+std::string describe_renderer() { return "renderer 4"; }
 
 }  // namespace freckle::train
