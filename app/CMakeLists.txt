@@ -7,9 +7,14 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBEVENT REQUIRED IMPORTED_TARGET libevent_extra libevent_pthreads libevent_core)
 pkg_check_modules(LIBLO REQUIRED IMPORTED_TARGET liblo)
 
-file(READ outputs/web/page.html PAGE)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS outputs/web/page.html)
-configure_file(outputs/web/page.h.in generated/app/outputs/web/page.h @ONLY)
+file(GLOB page_files CONFIGURE_DEPENDS pages/common/* pages/preview/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_files})
+foreach(file ${page_files})
+  cmake_path(GET file FILENAME name)
+  file(READ ${file} text)
+  string(APPEND PAGE_FILES "{\"${name}\", R\"page(${text})page\"},\n")
+endforeach()
+configure_file(outputs/web/page_files.h.in generated/app/outputs/web/page_files.h @ONLY)
 
 # All but main(), so that the tests can link it.
 add_library(freckle_commands STATIC
@@ -20,7 +25,7 @@ add_library(freckle_commands STATIC
   outputs/csv.cpp outputs/json_lines.cpp outputs/network.cpp outputs/opentrack.cpp outputs/osc.cpp
   outputs/output_file.cpp outputs/overlay.cpp outputs/text.cpp
   pipeline/model_choice.cpp
-  outputs/web/access.cpp outputs/web/preview.cpp outputs/web/server.cpp)
+  outputs/web/access.cpp outputs/web/preview.cpp outputs/web/server.cpp outputs/web/token.cpp)
 target_include_directories(freckle_commands PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(freckle_commands
   PUBLIC freckle_sources freckle_image_file

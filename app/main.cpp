@@ -81,6 +81,11 @@ CLI::App* add_track(CLI::App& app, TrackSettings& settings) {
           "Show the video on a web page (127.0.0.1:8080)")
       ->expected(0, 1)
       ->option_text("[ADDRESS]");
+  command
+      .add_option("--token-file", settings.token_file,
+                  "Keep the web page's token in this file, so that its address lasts")
+      ->needs("--serve")
+      ->option_text("FILE");
   add_repeatable(command, "--osc", settings.osc, "Send OSC to PORT, HOST or HOST:PORT (port 9000)")
       ->option_text("ADDRESS");
   add_repeatable(command, "--opentrack", settings.opentrack,

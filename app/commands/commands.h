@@ -17,6 +17,7 @@ struct TrackSettings {
   std::vector<std::string> files;
   bool no_window = false;
   std::optional<std::string> serve;
+  std::string token_file;
   std::vector<std::string> osc;
   std::vector<std::string> opentrack;
   std::int64_t frames = 0;  // 0 is no limit.

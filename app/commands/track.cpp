@@ -40,6 +40,7 @@ class Session {
     choose_outputs();
     check_files(settings_.files,
                 {as_file(settings_.tracking.source), settings_.tracking.model.file});
+    open_preview();
     open_source();
     open_outputs();
   }
@@ -77,6 +78,17 @@ class Session {
     settings_.files = {"-"};
   }
 
+  // Before the source, so that the page can say what it waits for.
+  void open_preview() {
+    if (!settings_.serve) return;
+    preview_ = std::make_unique<WebPreview>(*settings_.serve, settings_.token_file);
+    say("watch at " + preview_->url());
+    settings_.tracking.source_options.on_notice = [page = preview_.get()](const std::string& text) {
+      say(text);
+      page->set_notice(text);
+    };
+  }
+
   void open_source() {
     io::SourceOptions options = settings_.tracking.source_options;
     options.loop = is_watched() && settings_.files.empty();
@@ -98,15 +110,13 @@ class Session {
     const io::SourceInfo source = source_->info();
     for (const auto& address : settings_.opentrack) outputs_.push_back(open_opentrack(address));
     for (const auto& address : settings_.osc) outputs_.push_back(open_osc(address));
-    auto preview =
-        settings_.serve ? std::make_unique<WebPreview>(*settings_.serve, source) : nullptr;
     std::ranges::stable_sort(settings_.files, {}, kind_of);
     for (const std::string& path : settings_.files) {
       outputs_.push_back(open_file(path, columns_for(model_.spec(), false), source.frame_rate));
     }
-    if (preview) {
-      say("watch at " + preview->url());
-      outputs_.push_back(std::move(preview));
+    if (preview_) {
+      preview_->set_source(source);
+      outputs_.push_back(std::move(preview_));
     }
     if (has_window_) outputs_.push_back(open_window(source, settings_.tracking.tracker.smooth));
   }
@@ -116,6 +126,7 @@ class Session {
   Tracker tracker_;
   bool is_bare_ = false;  // The user asked for no output in particular.
   bool has_window_ = false;
+  std::unique_ptr<WebPreview> preview_;  // Until it joins the outputs.
   std::vector<std::unique_ptr<Output>> outputs_;
   std::unique_ptr<io::Source> source_;
 };

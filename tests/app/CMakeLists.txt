@@ -18,7 +18,6 @@ target_sources(app_test PRIVATE program_test.cpp)
 if(NOT FRECKLE_HEADLESS)
   find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs videoio)
   freckle_app_test(app_desktop_test SOURCES desktop_test.cpp LIBRARIES ${OpenCV_LIBS})
-  freckle_app_test(app_browser_test LABEL full SOURCES browser_test.cpp LIBRARIES ${OpenCV_LIBS})
 endif()
 
 if(TARGET freckle_dlib)

@@ -99,7 +99,7 @@ TEST_F(Program, SendsDatagramsAndNothingToStandardOutput) {
 TEST_F(Program, ServesFramesAtTheAddressThatItPrints) {
   Process program = start("exec freckle track demo --size 320x240 --serve 0");
   ASSERT_TRUE(eventually([&] { return err().ends_with("/\n"); })) << err();
-  EXPECT_THAT(HttpRequest(err(), "/frame").body(), StartsWith(R"({"source":)"));
+  EXPECT_THAT(HttpRequest(err(), "/frame").body(), HasSubstr(R"("source":)"));
   program.send(SIGTERM);
   EXPECT_EQ(program.wait(), -SIGTERM);
 }

@@ -1,10 +1,14 @@
 // The web preview's guards, and viewers that misbehave.
 #include <gmock/gmock.h>
 
+#include <array>
+#include <filesystem>
+#include <fstream>
 #include <list>
 
 #include "app/outputs/web/access.h"
 #include "app/outputs/web/preview.h"
+#include "app/outputs/web/token.h"
 #include "io/images/jpeg.h"
 #include "tests/app/loopback.h"
 #include "tests/app/made_up.h"
@@ -17,6 +21,8 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::Not;
 using ::testing::StartsWith;
+
+constexpr std::array<PageFile, 2> kFiles = {{{"index.html", "the page"}, {"a.js", "a script"}}};
 
 std::string query_of(const std::string& url) { return url.substr(url.find('?')); }
 
@@ -46,42 +52,44 @@ TEST(Access, ElsewhereNeedsAFreshTokenAndStillChecksTheHost) {
 }
 
 TEST(WebServer, ServesThePageOnLoopbackAndNothingElse) {
-  const WebServer server(parse_address("0", 1), "the page");
+  const WebServer server(parse_address("0", 1), kFiles);
   EXPECT_THAT(server.url(), StartsWith("http://127.0.0.1:"));
   EXPECT_EQ(HttpRequest(server.url(), "/").body(), "the page");
   EXPECT_THAT(HttpRequest(server.url(), "/").response(), HasSubstr("frame-ancestors 'none'"));
-  EXPECT_EQ(HttpRequest(server.url(), "/../page.html").status(), 404);
+  EXPECT_THAT(HttpRequest(server.url(), "/a.js").response(), HasSubstr("text/javascript"));
+  EXPECT_EQ(HttpRequest(server.url(), "/../a.js").status(), 404);
 }
 
 TEST(WebServer, RefusesAForeignOrMissingHost) {
-  const WebServer server({"127.0.0.1", 0}, "the page");
-  for (const char* target : {"/", "/frame"}) {
+  const WebServer server({"127.0.0.1", 0}, kFiles);
+  for (const char* target : {"/", "/frame", "/a.js"}) {
     EXPECT_EQ(HttpRequest(server.url(), target, "Host: example.test\r\n").status(), 403);
     EXPECT_EQ(HttpRequest(server.url(), target, "").status(), 403);
   }
   EXPECT_FALSE(server.is_frame_wanted());
 }
 
-TEST(WebServer, OffLoopbackRefusesEverythingWithoutTheToken) {
-  const WebServer server({"0.0.0.0", 0}, "the page");
-  for (const char* target : {"/", "/frame", "/frame?token=", "/frame?token=0123", "/?&&="}) {
+TEST(WebServer, OffLoopbackRefusesThePageAndFramesWithoutTheToken) {
+  const WebServer server({"0.0.0.0", 0}, kFiles);
+  for (const char* target :
+       {"/", "/index.html", "/frame", "/frame?token=", "/frame?token=0123", "/?&&="}) {
     EXPECT_EQ(HttpRequest(server.url(), target).status(), 403) << target;
   }
   EXPECT_EQ(HttpRequest(server.url(), "/" + query_of(server.url())).body(), "the page");
 }
 
 TEST(WebServer, SaysWhenThePortIsTaken) {
-  const WebServer first({"127.0.0.1", 0}, "");
+  const WebServer first({"127.0.0.1", 0}, kFiles);
   const int port = std::stoi(first.url().substr(first.url().rfind(':') + 1));
   EXPECT_THAT(error_of([&] {
-                WebServer({"127.0.0.1", port}, "");
+                WebServer({"127.0.0.1", port}, kFiles);
               }),
               HasSubstr("choose another with --serve"));
 }
 
 TEST(WebServer, AStalledOrDeadViewerHoldsUpNobody) {
   std::signal(SIGPIPE, SIG_IGN);  // As the program does.
-  WebServer server({"127.0.0.1", 0}, "");
+  WebServer server({"127.0.0.1", 0}, kFiles);
   const auto publish = [&](const std::string& frame) {
     ASSERT_TRUE(eventually([&] { return server.is_frame_wanted(); }));
     server.publish([frame] { return frame; });
@@ -99,16 +107,59 @@ TEST(WebServer, AStalledOrDeadViewerHoldsUpNobody) {
 }
 
 TEST(WebServer, KeepsOnlySoManyWaitingWhileNoFrameComes) {
-  const WebServer server({"127.0.0.1", 0}, "");
-  HttpRequest oldest(server.url(), "/frame");
-  ASSERT_TRUE(eventually([&] { return server.is_frame_wanted(); }));
-  std::list<HttpRequest> others;
-  for (int i = 0; i < 40; ++i) others.emplace_back(server.url(), "/frame");
-  EXPECT_EQ(oldest.status(), 503);
+  const WebServer server({"127.0.0.1", 0}, kFiles);
+  // On a slow machine, news may release a crowd before it is too large.
+  EXPECT_TRUE(eventually([&] {
+    std::list<HttpRequest> crowd;
+    for (int i = 0; i < 40; ++i) crowd.emplace_back(server.url(), "/frame");
+    return crowd.front().status() == 503;
+  }));
 }
 
-TEST(WebPreview, SendsEachPictureWithItsOverlay) {
-  WebPreview preview("0", {.name = "<b>\xff", .is_camera = true});
+TEST(TokenFile, IsMadePrivateAndThenKept) {
+  const ScratchFolder folder;
+  const std::string file = folder / "token";
+  const std::string token = kept_token(file);
+  EXPECT_EQ(token.size(), 32);
+  EXPECT_EQ(std::filesystem::status(file).permissions(), std::filesystem::perms(0600));
+  const WebPreview preview("0", file);
+  EXPECT_EQ(query_of(preview.url()), "?token=" + token);
+  EXPECT_EQ(HttpRequest(preview.url(), "/frame").status(), 403);
+}
+
+TEST(TokenFile, IsRefusedIfOthersCanReadItOrItHoldsNoToken) {
+  const ScratchFolder folder;
+  const std::string file = folder / "token";
+  kept_token(file);
+  for (const char* text : {"", "short\n", "0123456789abcdef&x", "0123456789abcdef more"}) {
+    std::ofstream(file) << text;
+    EXPECT_THAT(error_of([&] { kept_token(file); }), HasSubstr("16 or more")) << text;
+    EXPECT_EQ(folder.read("token"), text);
+  }
+  std::ofstream(file) << "0123456789abcdef\r\n";
+  EXPECT_EQ(kept_token(file), "0123456789abcdef");
+  std::filesystem::permissions(file, std::filesystem::perms(0644));
+  EXPECT_THAT(error_of([&] { kept_token(file); }), HasSubstr("chmod 600"));
+  EXPECT_THAT(error_of([&] { kept_token(folder.path()); }), HasSubstr("not an ordinary file"));
+}
+
+nlohmann::json news_of(const WebPreview& preview) {
+  return nlohmann::json::parse(HttpRequest(preview.url(), "/frame").body());
+}
+
+TEST(WebPreview, SaysWhatItWaitsForAndThatTheVideoEnded) {
+  WebPreview preview("0");
+  preview.set_notice("no camera");
+  const nlohmann::json news = news_of(preview);
+  EXPECT_EQ(news["state"], "waiting");
+  EXPECT_EQ(news["notice"], "no camera");
+  preview.finish();
+  EXPECT_EQ(news_of(preview)["state"], "ended");
+}
+
+TEST(WebPreview, SendsEachPictureWithItsFaces) {
+  WebPreview preview("0");
+  preview.set_source({.name = "<b>\xff", .is_camera = true});
   const std::vector faces = {full_face()};
   HttpRequest viewer(preview.url(), "/frame");
   while (!viewer.is_answered()) preview.write(result_with(faces));
@@ -117,7 +168,8 @@ TEST(WebPreview, SendsEachPictureWithItsOverlay) {
   const auto frame = nlohmann::json::parse(body.substr(0, body.find('\n')));
   EXPECT_EQ(frame["source"], "<b>\uFFFD");
   EXPECT_EQ(frame["mirrored"], true);
-  EXPECT_NEAR(frame["dots"][0]["centre"][0], 319 - faces[0].keypoints[0].x, 0.01);
+  EXPECT_NEAR(frame["faces"][0]["keypoints"]["nose_tip"][0], faces[0].keypoints[kNoseTip].x, 0.01);
+  EXPECT_NEAR(frame["seconds"]["mean"], 40e-6, 1e-9);
   const std::vector<std::uint8_t> jpeg(body.begin() + body.find('\n') + 1, body.end());
   io::ImageBuffer picture;
   io::decode_jpeg(jpeg, PixelFormat::kGrey, picture);
@@ -126,11 +178,30 @@ TEST(WebPreview, SendsEachPictureWithItsOverlay) {
 }
 
 TEST(WebPreview, ConvertsNoColoursWithoutAViewerAndLoadsNothingFromOutside) {
-  WebPreview preview("0", {});
+  WebPreview preview("0");
   EXPECT_NO_THROW(preview.write({.colour = []() -> ImageView { throw Error("converted"); }}));
   const std::string page = HttpRequest(preview.url(), "/").body();
   EXPECT_THAT(page, HasSubstr("<canvas"));
   EXPECT_THAT(page, Not(HasSubstr("://")));
+}
+
+using Serving = InShell;
+
+TEST_F(Serving, OutOfDescriptorsItStaysSilentAndRecovers) {
+  const Process process = start("ulimit -n 32; exec freckle track demo --serve 0");
+  ASSERT_TRUE(eventually([&] { return err().ends_with("/\n"); }));
+  const std::string said = err();
+  const std::string url = said.substr(said.find("http://"));
+  {
+    std::list<HttpRequest> crowd;
+    // The broken header swallows "Connection: close", so the server keeps each connection.
+    for (int i = 0; i < 60; ++i) crowd.emplace_back(url, "/x", "Host: localhost\r\nUnused: ");
+    const HttpRequest late(url, "/");
+    std::this_thread::sleep_for(std::chrono::milliseconds(600));
+    ASSERT_FALSE(late.is_answered());
+  }
+  EXPECT_EQ(HttpRequest(url, "/").status(), 200);
+  EXPECT_EQ(err(), said);
 }
 
 }  // namespace

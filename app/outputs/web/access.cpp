@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include <array>
-#include <random>
 #include <utility>
 
+#include "app/outputs/web/token.h"
 #include "freckle/error.h"
 
 namespace freckle::app {
@@ -36,17 +36,12 @@ std::string machine_name() {
   return name.data();
 }
 
-std::string random_token() {
-  std::random_device random("/dev/urandom");
-  return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
-}
-
 }  // namespace
 
-Access::Access(std::string named_host, Address bound)
-    : named_host_(std::move(named_host)),
-      bound_(std::move(bound)),
-      token_(is_loopback(bound_.host) ? "" : random_token()) {}
+Access::Access(std::string named_host, Address bound, std::string token)
+    : named_host_(std::move(named_host)), bound_(std::move(bound)), token_(std::move(token)) {
+  if (token_.empty() && !is_loopback(bound_.host)) token_ = random_token();
+}
 
 std::string Access::url() const {
   const bool is_everywhere = bound_.host == "0.0.0.0" || bound_.host == "::";

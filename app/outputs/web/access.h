@@ -11,7 +11,8 @@ namespace freckle::app {
 class Access {
  public:
   // `named_host` is what the user asked to listen on, and `bound` the numeric address that it gave.
-  Access(std::string named_host, Address bound);
+  // Without `token`, loopback needs none, and any other address gets a random one.
+  Access(std::string named_host, Address bound, std::string token = "");
 
   // What to open in a browser. It holds the token, if one is needed.
   [[nodiscard]] std::string url() const;
@@ -25,7 +26,7 @@ class Access {
  private:
   std::string named_host_;
   Address bound_;
-  std::string token_;  // Empty on loopback.
+  std::string token_;  // Empty if none is needed.
 };
 
 }  // namespace freckle::app

@@ -1,84 +1,81 @@
-// A frame travels as one line of JSON, which holds its overlay, and then a JPEG. So the two can
-// never be out of step, and the page only has to paint what it is given.
+// A frame travels as one line of JSON, which holds its faces, and then a JPEG. So the two can never
+// be out of step. News is such a line alone.
 #include "app/outputs/web/preview.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
+#include <nlohmann/json.hpp>
+#include <numeric>
 #include <utility>
 
-#include "app/outputs/text.h"
-#include "app/outputs/web/page.h"
+#include "app/console/signals.h"
+#include "app/outputs/json_lines.h"
+#include "app/outputs/web/page_files.h"
+#include "app/outputs/web/token.h"
 #include "io/images/image_buffer.h"
 #include "io/images/jpeg_encoder.h"
 
 namespace freckle::app {
 namespace {
 
+using nlohmann::json;
+
 constexpr int kDefaultPort = 8080;
 constexpr int kJpegQuality = 80;
+constexpr std::size_t kTimedFrames = 150;
 
-std::string to_json(Point point) { return fmt::format("[{:.2f},{:.2f}]", point.x, point.y); }
-
-std::string to_json(Colour colour) {
-  return fmt::format("\"rgba({},{},{},{:.2f})\"", colour.red, colour.green, colour.blue,
-                     colour.opacity);
+json news(const char* state, const io::SourceInfo& source, const std::string& notice = "") {
+  return {{"state", state},
+          {"source", source.name},
+          {"mirrored", source.is_camera},
+          {"notice", notice}};
 }
 
-template <class Item>
-std::string to_json(const std::vector<Item>& items);
-
-std::string to_json(const Patch& patch) {
-  return fmt::format(R"({{"corners":{},"colour":{}}})", to_json(patch.corners),
-                     to_json(patch.colour));
-}
-
-std::string to_json(const Stroke& stroke) {
-  return fmt::format(R"({{"points":{},"width":{:.2f},"colour":{}}})", to_json(stroke.points),
-                     stroke.width, to_json(stroke.colour));
-}
-
-std::string to_json(const Dot& dot) {
-  return fmt::format(R"({{"centre":{},"radius":{:.2f},"colour":{}}})", to_json(dot.centre),
-                     dot.radius, to_json(dot.colour));
-}
-
-std::string to_json(const Label& label) {
-  return fmt::format(R"({{"text":{},"start":{},"height":{:.2f},"colour":{}}})",
-                     json_string(label.text), to_json(label.start), label.height,
-                     to_json(label.colour));
-}
-
-template <class Item>
-std::string to_json(const std::vector<Item>& items) {
-  std::vector<std::string> texts(items.size());
-  std::ranges::transform(items, texts.begin(), [](const Item& item) { return to_json(item); });
-  return fmt::format("[{}]", fmt::join(texts, ","));
-}
-
-std::string header_line(const io::SourceInfo& source, const Overlay& overlay) {
-  return fmt::format(
-      R"({{"source":{},"mirrored":{},"patches":{},"strokes":{},"dots":{},"labels":{}}})"
-      "\n",
-      json_string(source.name), source.is_camera, to_json(overlay.patches),
-      to_json(overlay.strokes), to_json(overlay.dots), to_json(overlay.labels));
+std::string line_of(const json& news) {
+  return news.dump(-1, ' ', false, json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace
 
-WebPreview::WebPreview(std::string_view address, io::SourceInfo source)
-    : source_(std::move(source)), server_(parse_address(address, kDefaultPort), kPage) {}
+WebPreview::WebPreview(std::string_view address, const std::string& token_file)
+    : server_(parse_address(address, kDefaultPort), kPageFiles,
+              token_file.empty() ? "" : kept_token(token_file)) {
+  set_notice("");
+}
+
+void WebPreview::set_source(io::SourceInfo source) {
+  source_ = std::move(source);
+  set_notice(notice_);
+}
+
+void WebPreview::set_notice(std::string notice) {
+  notice_ = std::move(notice);
+  server_.set_news(line_of(news("waiting", source_, notice_)));
+}
 
 void WebPreview::write(const Result& result) {
-  latency_.record(result);
+  if (!notice_.empty()) set_notice("");
+  if (track_seconds_.size() == kTimedFrames) track_seconds_.pop_front();
+  track_seconds_.push_back(result.track_seconds);
   if (!server_.is_frame_wanted()) return;
-  Overlay overlay = overlay_of(result, source_.is_camera);
-  latency_.add_to(overlay, result);
-  server_.publish([this, overlay = std::move(overlay), picture = io::copy_of(result.colour())] {
-    return header_line(source_, overlay) +
-           io::encode_jpeg(picture.view(), JCS_EXT_BGR, kJpegQuality);
+
+  json frame = news("live", source_);
+  const double sum = std::accumulate(track_seconds_.begin(), track_seconds_.end(), 0.0);
+  frame["seconds"] = {{"mean", sum / static_cast<double>(track_seconds_.size())},
+                      {"peak", std::ranges::max(track_seconds_)}};
+  if (result.capture_to_result_seconds) {
+    frame["seconds"]["since_capture"] = *result.capture_to_result_seconds;
+  }
+  std::string faces;
+  format_json_line(result, faces);
+  server_.publish([frame = std::move(frame), faces = std::move(faces),
+                   picture = io::copy_of(result.colour())]() mutable {
+    frame.update(json::parse(faces));
+    return line_of(frame) + io::encode_jpeg(picture.view(), JCS_EXT_BGR, kJpegQuality);
   });
+}
+
+void WebPreview::finish() {
+  server_.sign_off(line_of(news(stop_flag() ? "stopped" : "ended", source_)));
 }
 
 }  // namespace freckle::app

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -11,10 +12,15 @@
 
 namespace freckle::app {
 
+struct PageFile {
+  std::string_view name;  // The page itself is index.html.
+  std::string_view text;
+};
+
 class WebServer {
  public:
-  // Throws Error if it cannot listen. `page` is not copied.
-  WebServer(const Address& address, std::string_view page);
+  // Throws Error if it cannot listen. `files` are not copied. For `token`, see Access.
+  WebServer(const Address& address, std::span<const PageFile> files, std::string token = "");
   ~WebServer();
 
   [[nodiscard]] std::string url() const;
@@ -23,6 +29,13 @@ class WebServer {
 
   // Returns at once. `encode` runs on the server's thread, and its bytes go to all who wait.
   void publish(std::function<std::string()> encode);
+
+  // What a viewer gets when no frame has come for two seconds. So silence means a dead link.
+  void set_news(std::string news);
+
+  // Gives every viewer `news` at once. If there are any, it stays a moment for those who are
+  // between two requests.
+  void sign_off(std::string news);
 
  private:
   class State;
