@@ -13,7 +13,6 @@ namespace {
 
 using nlohmann::json;
 using ::testing::HasSubstr;
-using ::testing::StartsWith;
 
 const std::string kPortrait = FRECKLE_SOURCE_DIR "/io/demo/eileen_collins.jpg";
 
