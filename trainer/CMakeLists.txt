@@ -59,6 +59,6 @@ add_subdirectory(paper)
 
 find_package(CLI11 REQUIRED)
 add_executable(freckle-train commands.cpp)
-target_link_libraries(freckle-train PRIVATE freckle_train_paper CLI11::CLI11 fmt::fmt)
+target_link_libraries(freckle-train PRIVATE freckle_train_paper freckle_train_render CLI11::CLI11 fmt::fmt)
 # Parsing arguments takes no time, and optimising CLI11 takes a lot.
 target_compile_options(freckle-train PRIVATE -O0)

@@ -12,6 +12,8 @@
 #include "trainer/evaluation/submission.h"
 #include "trainer/fit.h"
 #include "trainer/paper/paper.h"
+#include "trainer/render/render.h"
+#include "trainer/render/samples.h"
 #include "trainer/report/fit_report.h"
 #include "trainer/report/pictures.h"
 #include "trainer/report/robustness.h"
@@ -196,6 +198,47 @@ void add_robustness_command(CLI::App& app) {
   command.add_option("--out", arguments.out, "The plot")->required()->check(ends_in("svg"));
 }
 
+struct RenderArguments {
+  fs::path head;
+  fs::path skins;
+  fs::path backgrounds;
+  fs::path hands;
+  fs::path out;
+  int count = 200;
+  int seed = 1;
+};
+
+void run_render(const RenderArguments& arguments) {
+  const fs::path& out = arguments.out;
+  if (fs::exists(out) && !(fs::is_directory(out) && fs::is_empty(out))) {
+    throw Error(out.string() + " exists already; --out needs a new or empty folder");
+  }
+  const Head head = Head::load(arguments.head);
+  RenderSources sources{&head, read_training_faces(arguments.skins)};
+  if (!arguments.backgrounds.empty()) sources.backgrounds = read_images(arguments.backgrounds);
+  if (!arguments.hands.empty()) sources.hands = read_hands(arguments.hands);
+  const FaceSet faces = render_faces(sources, arguments.count, arguments.seed);
+  const fs::path sheet = out / "sheet.png";
+  io::write_atomically(sheet,
+                       label_sheet(std::span(faces).first(std::min(arguments.count, 24)), 6));
+  announce({write_samples(out, faces), sheet});
+}
+
+void add_render_command(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("render", "Draw labelled faces, and a sheet to look at");
+  RenderArguments& arguments = on_run(command, run_render);
+  command.add_option("HEAD", arguments.head, "The file that scripts/make-head writes")->required();
+  command.add_option("SKINS", arguments.skins, "Photographs with 68 points")->required();
+  command.add_option("--out", arguments.out, "A new folder")->required();
+  command.add_option("--backgrounds", arguments.backgrounds, "A folder of pictures without faces");
+  command.add_option("--hands", arguments.hands, "A folder of colour photographs of hands");
+  command.add_option("--count", arguments.count, "Of faces")
+      ->check(CLI::Range(1, 100'000))
+      ->capture_default_str();
+  command.add_option("--seed", arguments.seed, "The same seed gives the same faces")
+      ->check(CLI::Range(0, 1'000'000'000));
+}
+
 void run_paper(const PaperOptions& options) { fmt::print("\n{}", reproduce_paper(options)); }
 
 void add_paper_command(CLI::App& app) {
@@ -251,6 +294,7 @@ int main(int argc, char** argv) {
   add_quantize_command(app);
   add_eval_command(app);
   add_robustness_command(app);
+  add_render_command(app);
   add_paper_command(app);
   add_submit_command(app);
 

@@ -1,5 +1,5 @@
 find_package(fmt REQUIRED)
-find_package(OpenCV REQUIRED COMPONENTS core imgcodecs)
+find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs)
 find_package(PkgConfig REQUIRED)
 find_package(pugixml REQUIRED)
 pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
@@ -19,3 +19,9 @@ freckle_test(train_test SOURCES fit_test.cpp gradients_test.cpp properties_test.
                         LIBRARIES freckle_train freckle_train_maths fmt::fmt rapidcheck)
 # Eigen's inline functions are shared with the trainer, and unusably slow unless they are optimised.
 target_compile_options(train_test PRIVATE -O1)
+
+find_package(nlohmann_json REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+freckle_test(train_render_test SOURCES render_test.cpp
+  LIBRARIES freckle_train_render nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX opencv_imgcodecs
+            opencv_imgproc)

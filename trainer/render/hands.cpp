@@ -3,6 +3,7 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "freckle/error.h"
 #include "trainer/render/chart.h"
 #include "trainer/render/photography.h"
 #include "trainer/render/render.h"
@@ -49,6 +50,10 @@ FaceSet read_hands(const std::filesystem::path& folder) {
     grey.setTo(0, ~mask);
     hand.image = share_image(grey);
     hands.push_back(hand);
+  }
+  if (hands.empty()) {
+    throw Error(folder.string() +
+                " shows no hand; each needs a colour photograph on a plain ground");
   }
   return hands;
 }

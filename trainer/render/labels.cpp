@@ -1,5 +1,6 @@
 #include "trainer/render/labels.h"
 
+#include "trainer/data/parallel.h"
 #include "trainer/render/render.h"
 
 namespace freckle::train {
@@ -144,11 +145,10 @@ LabelledFace label_render(const Chart& chart, const Subject& subject, const Comp
 }
 
 void label_by_fit(const Head& head, FaceSet& photographs) {
-#pragma omp parallel for schedule(dynamic, 16)
-  for (std::size_t i = 0; i < photographs.size(); ++i) {
+  for_each_in_parallel(photographs.size(), [&](std::size_t i) {
     LabelledFace& face = photographs[i];
     const std::optional<HeadFit> fit = fit_head(head, face.landmarks);
-    if (!fit) continue;
+    if (!fit) return;
     face.axes = fit->camera.axes;
     for (const Blendshape shape : {kJawOpen, kMouthSmileLeft, kMouthSmileRight}) {
       face.values[shape] = clamp01(fit->morph.expression[shape]);
@@ -159,7 +159,7 @@ void label_by_fit(const Head& head, FaceSet& photographs) {
       const float gap = dot(eye[4] + eye[5] - eye[1] - eye[2], down) / 2 / dot(down, down);
       face.values[on_side(kEyeBlinkLeft, side)] = eye_blink(gap / fit->camera.pixels_per_cm);
     }
-  }
+  });
 }
 
 }  // namespace freckle::train

@@ -90,7 +90,28 @@ cv::Mat face_tile(const Outcome& outcome) {
   return tile;
 }
 
+cv::Mat label_tile(const LabelledFace& face) {
+  const GreyImage& image = *face.image;
+  cv::Mat tile;
+  cv::resize(cv::Mat(image.pixels).reshape(1, image.height), tile, {}, 2, 2, cv::INTER_CUBIC);
+  cv::cvtColor(tile, tile, cv::COLOR_GRAY2BGR);
+  const auto mark = [&](Point p, const cv::Scalar& colour) {
+    if (!is_labelled(p)) return;
+    const cv::Point at(cv::Point2f(2 * p.x + 0.5F, 2 * p.y + 0.5F) * (1 << kSubpixelBits));
+    cv::circle(tile, at, 1 << kSubpixelBits, colour, cv::FILLED, cv::LINE_AA, kSubpixelBits);
+  };
+  for (const Point landmark : face.landmarks) mark(landmark, {60, 230, 60});
+  for (const Point pupil : {face.pupils.left, face.pupils.right}) mark(pupil, {50, 50, 255});
+  return tile;
+}
+
 }  // namespace
+
+Png label_sheet(std::span<const LabelledFace> faces, int columns) {
+  std::vector<cv::Mat> tiles(faces.size());
+  std::ranges::transform(faces, tiles.begin(), label_tile);
+  return sheet_of(tiles, columns);
+}
 
 Png contact_sheet(std::span<const Outcome> outcomes, int columns) {
   std::vector<cv::Mat> tiles(outcomes.size());

@@ -16,6 +16,9 @@ using Png = std::vector<std::byte>;
 // as in the paper's Figure 3, and yellow in the middle. There must be at least one outcome.
 Png contact_sheet(std::span<const Outcome> outcomes, int columns);
 
+// Whole pictures, with their landmarks in green and their pupils in red. There must be a face.
+Png label_sheet(std::span<const LabelledFace> faces, int columns);
+
 // The weights of a float32 layer that reads one channel, each unit's scaled to its own range, with
 // zero as mid grey: the paper's Figure 2. It shows the first 96 units at most.
 Png filter_sheet(const LayerSpec& layer);
