@@ -54,7 +54,7 @@ class DlibFinder : public Finder {
             std::vector<Proposal>& proposals) override {
     proposals.clear();
     const float zoom = std::min(2.0F, kDlibNativeFaceWidth / search.min_face_width);
-    if (search.slice != 0 || zoom * std::min(image.width, image.height) < 1) return;
+    if (search.is_turned || zoom * std::min(image.width, image.height) < 1) return;
 
     cv::Mat zoomed;
     cv::resize(luma_of(image), zoomed, {}, zoom, zoom,

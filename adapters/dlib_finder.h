@@ -13,7 +13,7 @@ namespace freckle::adapters {
 inline constexpr float kDlibNativeFaceWidth = 80;
 
 // Its squares are upright, and frame a face as Kaggle's images do. The detector cannot search a
-// part of an image, so the first slice of a search does all the work.
+// part of an image, and proposes no turned faces.
 std::unique_ptr<Finder> make_dlib_finder();
 
 }  // namespace freckle::adapters

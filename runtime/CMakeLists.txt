@@ -21,7 +21,8 @@ add_library(freckle STATIC
   src/packed_model.cpp
   src/predictor.cpp
   src/pyramid_finder.cpp
-  src/sampler.cpp)
+  src/sampler.cpp
+  src/verifier.cpp)
 add_library(freckle::freckle ALIAS freckle)
 target_include_directories(freckle PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                    PRIVATE src)

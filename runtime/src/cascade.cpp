@@ -1,17 +1,12 @@
 #include "cascade.h"
 
-#include <bitset>
 #include <cmath>
 #include <numeric>
 
 #include "float_layer.h"
-#include "freckle/error.h"
 
 namespace freckle {
 namespace {
-
-constexpr int kMaxPasses = 4;
-constexpr float kSettledMove = 0.08F;  // Of the square's half-width.
 
 // One run of a stage, in the frame's terms. Outputs are bounded, so that a strange model or image
 // cannot make a result infinite.
@@ -67,12 +62,7 @@ bool is_mirrored(const Placement& square) { return cross(square.right, square.do
 
 }  // namespace
 
-Cascade::Cascade(const Model& model, std::optional<float> min_score)
-    : model_(model),
-      min_score_(min_score.value_or(spec().thresholds.accept_score)),
-      sampler_(model.kernel_path()) {
-  if (min_score && !(*min_score > 0 && *min_score < 1))
-    throw Error("the least score must be above 0 and under 1");
+Cascade::Cascade(const Model& model) : model_(model), sampler_(model.kernel_path()) {
   for (const StageSpec& stage : spec().stages) {
     const int side = stage.layout.side;
     sampler_.reserve(side);
@@ -116,25 +106,6 @@ Estimate Cascade::locate(const ImageView& image, const Placement& square) {
   return face;
 }
 
-std::optional<Estimate> Cascade::verify(const ImageView& image, const Placement& proposal,
-                                        float hopeless) {
-  Placement square = proposal;
-  Estimate face = locate(image, square);
-  if (!face.score) return face;
-  for (int pass = 1; pass < kMaxPasses && *face.score >= hopeless; ++pass) {
-    const Placement next = square_of(face.keypoints);
-    const float move = length(next.centre - square.centre) + length(next.right - square.right);
-    if (move < kSettledMove * next.half_width()) break;
-    square = next;
-    face = locate(image, square);
-  }
-  // A real face is as convincing in a mirror; a chance pattern seldom is.
-  if (*face.score < 2 * min_score_ - 1 || *face.score < hopeless) return {};
-  face = midway(face, locate(image, square_of(face.keypoints).mirrored()));
-  if (*face.score < min_score_) return {};
-  return face;
-}
-
 void Cascade::refine(const ImageView& image, Estimate& face, bool mirrored) {
   refine(image, face, face.keypoints, mirrored);
 }
@@ -150,13 +121,10 @@ void Cascade::prefetch_parts(const ImageView& image, const Placement& square,
   }
 }
 
-std::optional<CloseUp> Cascade::refine(const ImageView& image, Estimate& face, const Shape& guide,
-                                       bool mirrored) {
-  if (networks_.size() == 1) return std::nullopt;
+void Cascade::refine(const ImageView& image, Estimate& face, const Shape& guide, bool mirrored) {
+  if (networks_.size() == 1) return;
   const Placement square = square_of(guide);
   prefetch_parts(image, square, guide);
-  CloseUp close_up;
-  std::bitset<kKeypointCount> covered;
   for (std::size_t stage = 1; stage < networks_.size(); ++stage) {
     const StageLayout& layout = spec().stages[stage].layout;
     const bool has_errors = layout.has_errors && face.expected_error;
@@ -177,9 +145,6 @@ std::optional<CloseUp> Cascade::refine(const ImageView& image, Estimate& face, c
           float& error = (*face.expected_error)[keypoint];
           share = share_of_later(error, later_error, trust);
           error += share * (later_error - error);
-          close_up.keypoints[keypoint] = later;
-          close_up.errors[keypoint] = later_error;
-          covered.set(keypoint);
         }
         face.keypoints[keypoint] += share * (later - face.keypoints[keypoint]);
         mean_share += share / layout.keypoint_count();
@@ -202,7 +167,6 @@ std::optional<CloseUp> Cascade::refine(const ImageView& image, Estimate& face, c
       if (!layout.mirror_twin) break;
     }
   }
-  return covered.all() ? std::optional(close_up) : std::nullopt;
 }
 
 float Cascade::doubt_of(const Estimate& face) const {

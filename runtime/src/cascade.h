@@ -1,7 +1,6 @@
 // Runs a model's stages on one face. Finding faces and following them happen elsewhere.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "estimate.h"
@@ -12,34 +11,20 @@
 
 namespace freckle {
 
-struct CloseUp {
-  Shape keypoints;
-  PerKeypoint<float> errors;
-};
-
 // For one thread at a time. Allocates only when it is built.
 class Cascade {
  public:
-  // Throws Error unless `min_score`, which replaces the model's accept_score, is a probability.
-  explicit Cascade(const Model& model, std::optional<float> min_score = {});
+  explicit Cascade(const Model& model);
 
   // One pass of the first stage: all keypoints roughly, and the score. With a mirrored square it
   // sees the mirror image, and still names the keypoints rightly.
   Estimate locate(const ImageView& image, const Placement& square);
 
-  // Repeats locate() from a rough square until it settles. Empty if no face is there, or as soon as
-  // a pass scores under `hopeless`. A model without a score cannot tell, so it runs once and always
-  // gives a face.
-  std::optional<Estimate> verify(const ImageView& image, const Placement& proposal,
-                                 float hopeless = 0.05F);
-
   // The later stages. `mirrored` shows them the mirror image, for a second opinion.
   void refine(const ImageView& image, Estimate& face, bool mirrored = false);
 
-  // The same with the crops placed by `guide`, which a tracker holds still on a still face. Returns
-  // what the later stages say by themselves, if they give every keypoint with its error.
-  std::optional<CloseUp> refine(const ImageView& image, Estimate& face, const Shape& guide,
-                                bool mirrored = false);
+  // The same with the crops placed by `guide`, which a tracker holds still on a still face.
+  void refine(const ImageView& image, Estimate& face, const Shape& guide, bool mirrored = false);
 
   [[nodiscard]] Placement square_of(const Shape& shape) const;
 
@@ -55,7 +40,6 @@ class Cascade {
   const float* run_stage(std::size_t stage, const ImageView& image, const Placement& crop);
 
   Model model_;
-  float min_score_;
   Sampler sampler_;
   std::vector<Network> networks_;
   AlignedVector<float> crop_;

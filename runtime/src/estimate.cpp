@@ -79,6 +79,26 @@ Estimate midway(const Estimate& a, const Estimate& b) {
   return mean;
 }
 
+Estimate moved(Estimate face, const Placement& from, const Placement& to) {
+  const float zoom = to.half_width() / from.half_width();
+  const Point along{dot(from.right, to.right), cross(from.right, to.right)};
+  const Point turn = 1 / length(along) * along;
+  const auto turned = [&](Point p) { return p.x * turn + p.y * Point{-turn.y, turn.x}; };
+  const auto move = [&](Point& p) { p = to.centre + zoom * turned(p - from.centre); };
+  std::ranges::for_each(face.keypoints, move);
+  std::ranges::for_each(face.points, move);
+  if (face.expected_error) {
+    for (float& error : *face.expected_error) error *= zoom;
+  }
+  if (face.axes) {
+    for (Vector3* axis : {&face.axes->right, &face.axes->down, &face.axes->back}) {
+      const Point flat = turned({axis->x, axis->y});
+      *axis = {flat.x, flat.y, axis->z};
+    }
+  }
+  return face;
+}
+
 Face face_of(const Estimate& estimate, const Placement& square, const Lens& lens) {
   Face face{.keypoints = estimate.keypoints,
             .score = estimate.score,

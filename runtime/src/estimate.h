@@ -21,6 +21,9 @@ struct Estimate {
 // The mean of two opinions about one face.
 Estimate midway(const Estimate& a, const Estimate& b);
 
+// The same face, had it lain in the square `to` as it does in `from`.
+Estimate moved(Estimate face, const Placement& from, const Placement& to);
+
 // What users are given, but for the id. `square` is the one fitted to the keypoints.
 Face face_of(const Estimate& estimate, const Placement& square, const Lens& lens);
 

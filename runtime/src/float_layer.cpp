@@ -28,6 +28,8 @@ float activate(Activation activation, float x) {
 
 float logistic(float x) { return 1 / (1 + std::exp(-x)); }
 
+float logit(float probability) { return std::log(probability / (1 - probability)); }
+
 void run_float_layer(const LayerSpec& layer, const float* input, Extent extent, float* output) {
   const LayerShape& shape = layer.shape;
   const Extent out = shape.output_extent(extent);

@@ -6,6 +6,7 @@
 namespace freckle {
 
 float logistic(float x);
+float logit(float probability);  // Its inverse.
 
 // `output` holds layer.shape.output_extent(extent).size() values.
 void run_float_layer(const LayerSpec& layer, const float* input, Extent extent, float* output);

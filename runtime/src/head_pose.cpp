@@ -142,12 +142,16 @@ std::optional<HeadPose> estimate_pose(const Shape& keypoints, const Lens& lens,
   const Axes head{head_to_camera({1, 0, 0}), head_to_camera({0, 1, 0}), head_to_camera({0, 0, 1})};
   const Vector3 eyes = turned.to_camera(view->centre) - head.to_camera(kFit.centre);
   if (!std::isfinite(dot(eyes, eyes))) return std::nullopt;
-  return HeadPose{.yaw = std::asin(std::clamp(head.right.z, -1.0F, 1.0F)) / kRadiansPerDegree,
-                  .pitch = std::atan2(-head.down.z, head.back.z) / kRadiansPerDegree,
-                  .roll = std::atan2(head.right.y, head.right.x) / kRadiansPerDegree,
-                  .x = eyes.x,
-                  .y = eyes.y,
-                  .z = eyes.z};
+  return pose_of(head, eyes);
+}
+
+HeadPose pose_of(const Axes& head, Vector3 eyes) {
+  return {.yaw = std::asin(std::clamp(head.right.z, -1.0F, 1.0F)) / kRadiansPerDegree,
+          .pitch = std::atan2(-head.down.z, head.back.z) / kRadiansPerDegree,
+          .roll = std::atan2(head.right.y, head.right.x) / kRadiansPerDegree,
+          .x = eyes.x,
+          .y = eyes.y,
+          .z = eyes.z};
 }
 
 Axes axes_of(const HeadPose& pose) {

@@ -43,8 +43,11 @@ Placement fit_square(const MeanShape& mean, const Shape& shape, SquareSize size)
 }
 
 bool same_face(const Placement& a, const Placement& b) {
-  // Measured by the larger square, so that a false face inside a real one counts as the real one.
-  return length(a.centre - b.centre) < 0.7F * std::max(a.half_width(), b.half_width());
+  // Measured by the larger square, so that a false face on a real one's cheek or ear counts as the
+  // real one. Two heads that touch are further apart.
+  const Point apart = a.centre - b.centre;
+  return dot(apart, apart) <
+         std::max(std::abs(cross(a.right, a.down)), std::abs(cross(b.right, b.down)));
 }
 
 }  // namespace freckle

@@ -1,38 +1,20 @@
 #include "freckle/predictor.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "cascade.h"
 #include "freckle/error.h"
+#include "verifier.h"
 
 namespace freckle {
-
-namespace {
-
-struct Restart {
-  CropPoint centre;
-  float size = 1;
-  float roll = 0;
-};
-
-constexpr std::array<Restart, 8> kRestarts = {{{{-0.3F, 0}},
-                                               {{0.3F, 0}},
-                                               {{0, -0.3F}},
-                                               {{0, 0.3F}},
-                                               {{}, 0.75F},
-                                               {{}, 1.3F},
-                                               {{}, 1, -0.5F},
-                                               {{}, 1, 0.5F}}};
-
-}  // namespace
 
 struct Predictor::State {
   Model model;
   PredictorOptions options;
   std::unique_ptr<Finder> finder;
-  Cascade cascade{model, options.min_score};
+  Cascade cascade{model};
+  Verifier verifier{cascade, options.min_score};
 
   // A still has no next frame to settle in, so a cascade goes round twice more now, and the two
   // results are averaged. A lone stage is the paper's model, which runs once.
@@ -43,21 +25,22 @@ struct Predictor::State {
     return midway(first, refine_both_ways(image, locate_both_ways(image, first), first.keypoints));
   }
 
-  // A hard face can settle in a false pose, which scores as well as the true one but is less sure
-  // of its keypoints. So start again from squares nearby, and keep the surest result.
-  Estimate surest_pose(const ImageView& image, Estimate face) {
-    if (!face.score || cascade.doubt_of(face) < model.spec().thresholds.usual_doubt) return face;
-    const Placement first = cascade.square_of(face.keypoints);
-    for (const auto& [centre, size, roll] : kRestarts) {
-      Estimate other =
-          cascade.locate(image, Placement::square(first.to_frame(centre), size * first.half_width(),
-                                                  first.roll() + roll));
-      other = locate_both_ways(image, other);
-      const bool is_better =
-          cascade.doubt_of(other) < cascade.doubt_of(face) && *other.score >= *face.score - 0.02F;
-      if (is_better && same_face(cascade.square_of(other.keypoints), first)) face = other;
+  // What the first stage accepts of the finder's proposals, surest first.
+  std::vector<Estimate> candidates_in(const ImageView& image) {
+    if (!finder) finder = make_finder(model);
+    std::vector<Estimate> candidates;
+    std::vector<Proposal> proposals;
+    for (const Search& search : verifier.searches_for(image, options.min_face_width)) {
+      finder->find(image, search, proposals);
+      for (const Proposal& proposal : proposals) {
+        const Estimate face = verifier.verify(image, proposal.square);
+        if (verifier.accepts(face) && (!search.is_turned || verifier.is_robust(image, face)))
+          candidates.push_back(face);
+      }
     }
-    return face;
+    std::ranges::stable_sort(candidates, {},
+                             [&](const Estimate& face) { return cascade.doubt_of(face); });
+    return candidates;
   }
 
   [[nodiscard]] Face report(const ImageView& image, const Estimate& estimate, int id) const {
@@ -94,26 +77,15 @@ Predictor::~Predictor() = default;
 
 std::vector<Face> Predictor::find(const ImageView& image) {
   check_image(image);
-  if (!state_->finder) state_->finder = make_finder(state_->model);
-  std::vector<Proposal> proposals;
-  state_->finder->find(image, {state_->options.min_face_width}, proposals);
-
-  Cascade& cascade = state_->cascade;
-  std::vector<Estimate> candidates;
-  for (const Proposal& proposal : proposals) {
-    if (const auto face = cascade.verify(image, proposal.square)) candidates.push_back(*face);
-  }
-  std::stable_sort(candidates.begin(), candidates.end(),
-                   [](const Estimate& a, const Estimate& b) { return a.score > b.score; });
-
+  const Cascade& cascade = state_->cascade;
   const auto square = [&](const Estimate& face) { return cascade.square_of(face.keypoints); };
   std::vector<Estimate> faces;
-  for (const Estimate& candidate : candidates) {
+  for (const Estimate& candidate : state_->candidates_in(image)) {
     const auto is_same = [&, own = square(candidate)](const Estimate& face) {
       return same_face(square(face), own);
     };
     if (std::any_of(faces.begin(), faces.end(), is_same)) continue;
-    faces.push_back(state_->finish(image, state_->surest_pose(image, candidate)));
+    faces.push_back(state_->finish(image, state_->verifier.surest_pose(image, candidate)));
     faces.back().score = candidate.score;
   }
   std::stable_sort(faces.begin(), faces.end(), [&](const Estimate& a, const Estimate& b) {

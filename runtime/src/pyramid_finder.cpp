@@ -1,5 +1,5 @@
-// A model's own finder: its fully convolutional network, run over an image pyramid. Each level is
-// sampled straight from the image, in bands, so that any part of the search can run by itself.
+// A model's own finder: its fully convolutional network, run over an image pyramid. Each block of
+// windows is sampled straight from the image, so that any part of a search can run by itself.
 #include <algorithm>
 #include <cmath>
 #include <tuple>
@@ -10,74 +10,40 @@
 #include "freckle/finder.h"
 #include "freckle/sampler.h"
 #include "network.h"
+#include "pyramid.h"
+#include "separation.h"
 
 namespace freckle {
 namespace {
 
-constexpr int kBandWindows = 4096;  // Bounds the memory for a large image.
-constexpr int kLeastRows = 3;       // Of windows in a slice: a thinner band is nearly all margin.
+// In windows a side. A block's margin is wasted, and a large one does not stay in the cache.
+constexpr int kBlockSide = 48;
+constexpr int kPartSide = 18;
+constexpr int kTurnedPartSide = 13;
 
-// One level: a grid of windows, centred on the image.
-struct Level {
-  float scale;  // Image pixels in one of the network's.
-  int columns;
-  int rows;
+constexpr std::size_t kMostProposals = 4096;
+
+// The separation of hits that are merged. A false one must not hide a true one of another size.
+constexpr float kSameProposal = 0.65F;
+
+// How far below the threshold a proposal may score at a second look, in logits.
+constexpr float kSecondLookLeniency = 2.0F;
+
+// The network's input, and where it lies in the image.
+struct View {
+  Placement placement;
+  int width = 0;
+  int height = 0;
 };
 
-class Pyramid {
- public:
-  Pyramid(const FinderSpec& spec, Window window, int width, int height, const Search& search)
-      : spec_(spec), window_(window), width_(width), height_(height) {
-    const bool is_fine = search.detail == Detail::kFine;
-    step_ = is_fine ? spec.level_step : spec.level_step * spec.level_step;
-    inset_ = spec.face_width * (is_fine ? 0.25F : 0.4F);
-    // A level finds faces up to half a step smaller than its own.
-    first_scale_ =
-        std::max(search.min_face_width, kLeastFaceWidth) * std::sqrt(step_) / spec.face_width;
-  }
+int pixels_under(Window window, int windows) { return (windows - 1) * window.stride + window.side; }
 
-  template <class Visit>
-  void for_each_level(Visit visit) const {
-    // A face cut off by the frame can be larger than the frame.
-    const float last_scale = 1.5F * std::min(width_, height_) / spec_.face_width;
-    float scale = first_scale_;
-    while (scale <= last_scale) {
-      visit(Level{scale, windows_along(width_, scale), windows_along(height_, scale)});
-      scale *= step_;
-    }
-  }
-
-  [[nodiscard]] int pixels_under(int windows) const {
-    return (windows - 1) * window_.stride + window_.side;
-  }
-
-  // Rows and columns may be fractional.
-  [[nodiscard]] Point centre_of(const Level& level, float row, float column) const {
-    const Point from_middle{column - 0.5F * (level.columns - 1), row - 0.5F * (level.rows - 1)};
-    return Placement::whole(width_, height_).centre + level.scale * window_.stride * from_middle;
-  }
-
- private:
-  [[nodiscard]] int windows_along(int pixels, float scale) const {
-    const float span = pixels / scale - 2 * inset_;
-    return std::max(1, static_cast<int>(std::ceil(span / window_.stride)));
-  }
-
-  const FinderSpec& spec_;
-  Window window_;
-  int width_;
-  int height_;
-  float step_;
-  float inset_;  // How near the windows' centres come to the image's edge, in a level's pixels.
-  float first_scale_;
-};
-
-// Stricter than same_face: a false proposal must not hide a true one of another size.
-bool same_proposal(const Placement& a, const Placement& b) {
-  // In squares of lengths, since a cluttered image has many pairs to compare.
-  const auto [small, large] = std::minmax({dot(a.right, a.right), dot(b.right, b.right)});
-  const Point apart = a.centre - b.centre;
-  return large < 1.5F * 1.5F * small && dot(apart, apart) < 0.6F * 0.6F * small;
+View view_of(Window window, const Block& block) {
+  const int width = pixels_under(window, block.columns);
+  const int height = pixels_under(window, block.rows);
+  return {{block.centre, {0.5F * block.scale * width, 0}, {0, 0.5F * block.scale * height}},
+          width,
+          height};
 }
 
 class PyramidFinder final : public Finder {
@@ -86,82 +52,94 @@ class PyramidFinder final : public Finder {
       : model_(model),
         spec_(*model_.spec().finder),
         window_(window_of(shapes_of(spec_.network))),
-        least_logit_(std::log(spec_.threshold / (1 - spec_.threshold))),
         sampler_(model.kernel_path()),
         network_(spec_.network, model_.packed().finder, kernels_for(model.kernel_path())) {
-    hits_.reserve(kBandWindows);
+    hits_.reserve(kMostProposals);
   }
 
   void find(const ImageView& image, const Search& search,
             std::vector<Proposal>& proposals) override {
-    const Pyramid pyramid(spec_, window_, image.width, image.height, search);
-    // A slice is a range of the pyramid's rows, laid end to end and weighted by their pixels.
-    std::int64_t total = 0;
-    pyramid.for_each_level([&](const Level& level) { total += cost_of(pyramid, level); });
-    std::int64_t passed = 0;
+    const float least_logit = logit(spec_.threshold) - search.leniency;
     hits_.clear();
-    pyramid.for_each_level([&](const Level& level) {
-      const std::int64_t cost = cost_of(pyramid, level);
-      const auto first_row_of = [&](int slice) {
-        const std::int64_t into =
-            std::clamp<std::int64_t>(total * slice / search.slices - passed, 0, cost);
-        const auto row = static_cast<int>((into * level.rows + cost / 2) / cost);
-        if (std::min(row, level.rows - row) >= kLeastRows) return row;
-        return 2 * row < level.rows ? 0 : level.rows;
-      };
-      const int end = first_row_of(search.slice + 1);
-      const int band = std::max(8, kBandWindows / level.columns);
-      for (int row = first_row_of(search.slice); row < end; row += band) {
-        scan(image, pyramid, level, row, std::min(band, end - row), search);
-      }
-      passed += cost;
+    pyramid_of(image).for_each_block(search, kBlockSide, [&](const Block& block) {
+      scan(image, view_of(window_, block), search.is_turned, least_logit);
     });
     merge_hits(proposals);
+    std::erase_if(proposals, [&](const Proposal& proposal) {
+      return second_look(image, proposal) < least_logit - kSecondLookLeniency;
+    });
   }
 
-  // A face scores higher in a window that is centred, scaled and turned to fit it, and a chance
-  // pattern lower.
-  float look_again(const ImageView& image, const Proposal& proposal) override {
-    const Placement fitted = proposal.square.scaled(window_.side / spec_.face_width);
-    const float* outputs =
-        run_on(image, fitted, window_.side, window_.side, Detail::kCoarse).values;
-    return (proposal.score + logistic(clamp_finite(outputs[kFaceLogit], -30, 30))) / 2;
+  std::vector<Search> divide(const ImageView& image, const Search& search) override {
+    const Pyramid pyramid = pyramid_of(image);
+    std::vector<Search> parts;
+    pyramid.for_each_block(
+        search, search.is_turned ? kTurnedPartSide : kPartSide,
+        [&](const Block& block) { parts.push_back(pyramid.narrowed(search, block)); });
+    // So that no part allocates later, whichever of them runs first.
+    int side = 1;
+    pyramid.for_each_block(search, kBlockSide, [&](const Block& block) {
+      side = std::min(kPartSide, std::max({side, block.columns, block.rows}));
+    });
+    const View largest = view_of(window_, {.columns = side, .rows = side});
+    sampler_.reserve(largest.width + kContrastWindow - 1);
+    sample(image, largest);
+    network_.run(input_.data(), largest.height, largest.width);
+    grow(turned_, input_.size());
+    return parts;
   }
 
  private:
-  static std::int64_t cost_of(const Pyramid& pyramid, const Level& level) {
-    return std::int64_t{pyramid.pixels_under(level.columns)} * pyramid.pixels_under(level.rows);
+  [[nodiscard]] Pyramid pyramid_of(const ImageView& image) const {
+    return {spec_, window_, image.width, image.height};
   }
 
-  NetworkOutput run_on(const ImageView& image, const Placement& crop, int width, int height,
-                       Detail detail) {
-    const std::size_t size = std::size_t{1} * width * height;
-    sampler_.crop_local_contrast(image, crop, width, height, {grow(input_, size), size}, detail);
-    return network_.run(input_.data(), height, width);
+  void sample(const ImageView& image, const View& view) {
+    const std::size_t size = std::size_t{1} * view.width * view.height;
+    sampler_.crop_local_contrast(image, view.placement, view.width, view.height,
+                                 {grow(input_, size), size});
   }
 
-  void scan(const ImageView& image, const Pyramid& pyramid, const Level& level, int first_row,
-            int rows, const Search& search) {
-    const int width = pyramid.pixels_under(level.columns);
-    const int height = pyramid.pixels_under(rows);
-    const Placement band{
-        pyramid.centre_of(level, first_row + 0.5F * (rows - 1), 0.5F * (level.columns - 1)),
-        {0.5F * level.scale * width, 0},
-        {0, 0.5F * level.scale * height}};
-    const NetworkOutput output = run_on(image, band, width, height, search.detail);
+  // By a quarter turn, which costs far less than sampling again.
+  View turn_input(const View& view) {
+    float* turned = grow(turned_, input_.size());
+    for (int x = view.width - 1; x >= 0; --x) {
+      for (int y = 0; y < view.height; ++y) *turned++ = input_[y * view.width + x];
+    }
+    std::swap(input_, turned_);
+    const auto& [centre, right, down] = view.placement;
+    return {{centre, down, -1 * right}, view.height, view.width};
+  }
 
-    const float least_logit = least_logit_ - search.leniency;
-    const float face_width = level.scale * spec_.face_width;
-    for (int y = 0; y < rows; ++y) {
-      for (int x = 0; x < level.columns; ++x) {
+  void scan(const ImageView& image, View view, bool is_turned, float least_logit) {
+    sample(image, view);
+    if (!is_turned) return collect_hits(view, least_logit);
+    for (int turns = 1; turns < 4; ++turns) {
+      view = turn_input(view);
+      collect_hits(view, least_logit);
+    }
+  }
+
+  void collect_hits(const View& view, float least_logit) {
+    const NetworkOutput output = network_.run(input_.data(), view.height, view.width);
+    const Point right = 2.0F / view.width * view.placement.right;  // By one of the input's pixels.
+    const Point down = 2.0F / view.height * view.placement.down;
+    for (int y = 0; y < output.extent.height; ++y) {
+      for (int x = 0; x < output.extent.width; ++x) {
         const float* window = output.at(y, x);
         if (!(window[kFaceLogit] >= least_logit)) continue;
         const auto bounded = [&](FinderOutput i) { return clamp_finite(window[i], -1.5F, 1.5F); };
-        const Point centre = pyramid.centre_of(level, first_row + y, x) +
-                             face_width * Point{bounded(kOffsetX), bounded(kOffsetY)};
-        const float half_width = face_width / 2 * std::exp(bounded(kLogScale));
+        const auto from_middle = [&](int index, int count, FinderOutput offset) {
+          return window_.stride * (index - 0.5F * (count - 1)) + spec_.face_width * bounded(offset);
+        };
+        const Point centre = view.placement.centre +
+                             from_middle(x, output.extent.width, kOffsetX) * right +
+                             from_middle(y, output.extent.height, kOffsetY) * down;
+        const float half_width =
+            length(right) * spec_.face_width / 2 * std::exp(bounded(kLogScale));
         hits_.push_back(
-            {Placement::square(centre, half_width, bounded(kRoll)), logistic(window[kFaceLogit])});
+            {Placement::square(centre, half_width, view.placement.roll() + bounded(kRoll)),
+             logistic(window[kFaceLogit])});
       }
     }
   }
@@ -172,13 +150,13 @@ class PyramidFinder final : public Finder {
       return std::tuple(-hit.score, hit.square.centre.y, hit.square.centre.x);
     });
     proposals.clear();
-    for (std::size_t i = 0; i < hits_.size() && proposals.size() < kMaxProposals; ++i) {
+    for (std::size_t i = 0; i < hits_.size() && proposals.size() < kMostProposals; ++i) {
       const Proposal best = hits_[i];
       if (best.score == 0) continue;
       Placement sum{{}, {}, {}};
       float weight = 0;
       for (Proposal& hit : std::span(hits_).subspan(i)) {
-        if (hit.score == 0 || !same_proposal(best.square, hit.square)) continue;
+        if (hit.score == 0 || separation(best.square, hit.square) > kSameProposal) continue;
         sum.centre += hit.score * hit.square.centre;
         sum.right += hit.score * hit.square.right;
         sum.down += hit.score * hit.square.down;
@@ -189,15 +167,21 @@ class PyramidFinder final : public Finder {
     }
   }
 
-  static constexpr std::size_t kMaxProposals = 4096;
+  // A face scores higher in a window that is centred, scaled and turned to fit it, and a chance
+  // pattern lower. That costs a tenth of the first stage's pass.
+  float second_look(const ImageView& image, const Proposal& proposal) {
+    sample(image,
+           {proposal.square.scaled(window_.side / spec_.face_width), window_.side, window_.side});
+    return network_.run(input_.data(), window_.side, window_.side).values[kFaceLogit];
+  }
 
   Model model_;
   const FinderSpec& spec_;
   Window window_;
-  float least_logit_;
   Sampler sampler_;
   Network network_;
   AlignedVector<float> input_;
+  AlignedVector<float> turned_;
   std::vector<Proposal> hits_;
 };
 
@@ -205,13 +189,13 @@ class PyramidFinder final : public Finder {
 
 std::int64_t search_multiply_adds(const FinderSpec& finder, int width, int height,
                                   float min_face_width) {
-  const Pyramid pyramid(finder, window_of(shapes_of(finder.network)), width, height,
-                        {min_face_width});
+  const Window window = window_of(shapes_of(finder.network));
   std::int64_t count = 0;
-  pyramid.for_each_level([&](const Level& level) {
-    count += finder.network.multiply_adds(
-        {pyramid.pixels_under(level.rows), pyramid.pixels_under(level.columns), 1});
-  });
+  Pyramid(finder, window, width, height)
+      .for_each_block({min_face_width}, kBlockSide, [&](const Block& block) {
+        const View view = view_of(window, block);
+        count += finder.network.multiply_adds({view.height, view.width, 1});
+      });
   return count;
 }
 

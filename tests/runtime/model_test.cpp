@@ -129,25 +129,6 @@ TEST(Cascade, PutsEachKeypointOnItsOwnSideAlsoInAMirror) {
   }
 }
 
-TEST(Finder, FindsTheSameInSlicesAsInOneSearch) {
-  ModelSpec spec = random_cascade();
-  spec.finder->threshold = 0.01F;
-  const auto finder = make_finder(Model(spec));
-  const GreyImage image = random_image(320, 240);
-  std::vector<Proposal> whole;
-  finder->find(image.view(), {}, whole);
-  ASSERT_FALSE(whole.empty());
-  float best = 0;
-  std::vector<Proposal> part;
-  for (int slice = 0; slice < 4; ++slice) {
-    finder->find(image.view(), {48, slice, 4}, part);
-    ASSERT_FALSE(part.empty());
-    EXPECT_LT(part.size(), whole.size());
-    best = std::max(best, part.front().score);
-  }
-  EXPECT_NEAR(best, whole.front().score, 1e-3);
-}
-
 FRECKLE_ON_EVERY_PATH(Prediction);
 
 TEST_P(Prediction, HasThePortablePathsBits) {

@@ -1,11 +1,12 @@
-freckle_test(tracking_parts_test LABEL runtime SOURCES head_pose_test.cpp parts_test.cpp
+freckle_test(tracking_parts_test LABEL runtime
+             SOURCES finder_test.cpp head_pose_test.cpp parts_test.cpp smoother_test.cpp
              LIBRARIES freckle_internal)
 
 if(NOT TARGET freckle_sources OR NOT FRECKLE_MODEL)
   return()
 endif()
 
-freckle_test(tracker_test SOURCES tracker_test.cpp LIBRARIES freckle_portrait)
+freckle_test(tracker_test SOURCES finding_test.cpp tracker_test.cpp LIBRARIES freckle_portrait)
 
 # Run by itself, this prints the table of docs/tracking.md.
 freckle_test(tracking_figures SOURCES portrait_figures_test.cpp LIBRARIES freckle_sources)

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 
+#include "freckle/predictor.h"
 #include "freckle/tracker.h"
 #include "io/images/image_buffer.h"
 #include "io/sources/open.h"
@@ -29,6 +30,7 @@ class Clip : public ::testing::Test {
 
 using Edit = std::function<ImageView(const ImageView&)>;
 
+// `clip` is relative to the folder of clips.
 Film track(const std::string& clip, TrackerOptions options = {},
            const Edit& edit = std::identity()) {
   const std::unique_ptr<io::Source> source = io::open_source(clips() / clip);
@@ -132,7 +134,34 @@ TEST_F(Clip, ThreePeopleWhoHideEachOtherKeepTheirIds) {
   double faces = 0;
   for (const Faces& frame : film) faces += frame.size();
   expect_at_least("webcam_three_people: faces in a frame", faces / film.size(), kDlibFaces);
-  expect_at_most("webcam_three_people: ids", ids_used(film), 9);
+  expect_at_most("webcam_three_people: ids", ids_used(film), 4);
+}
+
+TEST_F(Clip, ACutToAnotherPersonGivesANewId) {
+  const Film film = track("../faults/scene_cut.mp4");
+  EXPECT_NE(film.front().at(0).id, film.back().at(0).id);
+}
+
+TEST_F(Clip, ANewcomerIsFoundUnderAPanningCamera) {
+  const Film film = track("../faults/newcomer.mkv");
+  const auto has_two = [](const Faces& faces) { return faces.size() == 2; };
+  expect_at_most("newcomer: first frame with the second face",
+                 std::ranges::find_if(film, has_two) - film.begin(), 250);
+}
+
+TEST_F(Clip, FiveFramesASecondGiveThePredictorsKeypoints) {
+  Predictor predictor(Model::built_in());
+  Film stills;
+  const Film film = track("../faults/slow_rate.mp4", {}, [&](const ImageView& image) {
+    stills.push_back(predictor.find(image));
+    return image;
+  });
+  int wrong = 0;
+  for (std::size_t t = 0; t < film.size(); ++t) {
+    if (stills[t].empty()) continue;
+    if (normalised_distance(film[t].at(0).keypoints, stills[t][0].keypoints) > 0.3F) ++wrong;
+  }
+  expect_at_most("slow_rate: frames over 30% from the predictor's keypoints", wrong, 0);
 }
 
 TEST_F(Clip, AMirrorNegatesYawAndRoll) {

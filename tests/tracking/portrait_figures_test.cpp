@@ -1,13 +1,9 @@
 // The figures that need motion known exactly.
-#include <numbers>
-
 #include "tests/tracking/figures.h"
 #include "tests/tracking/studio.h"
 
 namespace freckle {
 namespace {
-
-constexpr float kDegree = std::numbers::pi_v<float> / 180;
 
 // The mean distance of the points from where the pan takes those of the first frame.
 float drift_at(float speed) {

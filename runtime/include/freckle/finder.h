@@ -1,9 +1,13 @@
 // Proposes places where a face may be. The model's first stage decides whether one is there.
 #pragma once
 
+#include <cstdint>
+#include <limits>
 #include <memory>
+#include <optional>
 #include <vector>
 
+#include "freckle/face.h"
 #include "freckle/geometry.h"
 #include "freckle/image.h"
 #include "freckle/model.h"
@@ -20,25 +24,23 @@ inline constexpr float kLeastFaceWidth = 12;  // Pixels. No search goes below th
 
 struct Search {
   float min_face_width = 48;  // Pixels.
-  // A search can be cut into slices of about equal cost, which together cover the image.
-  int slice = 0;
-  int slices = 1;
-  // A coarse search is under half of the work, and gives faces lower scores.
-  Detail detail = Detail::kFine;
-  float leniency = 0;  // How far below the finder's threshold a proposal may score, in logits.
+  float max_face_width = std::numeric_limits<float>::max();
+  std::optional<Box> area;  // Where the faces' centres lie, if not anywhere.
+  bool is_turned = false;   // For faces that are lying down or upside down, and not upright ones.
+  float leniency = 0;       // How far below the finder's threshold a proposal may score, in logits.
 };
 
 class Finder {
  public:
   virtual ~Finder() = default;
 
-  // Replaces `proposals`, best first.
+  // Replaces `proposals`, best first. It may propose more than was asked for.
   virtual void find(const ImageView& image, const Search& search,
                     std::vector<Proposal>& proposals) = 0;
 
-  // A better score for one of them, from a finder that can give it for less than the first stage.
-  virtual float look_again(const ImageView& /*image*/, const Proposal& proposal) {
-    return proposal.score;
+  // Cuts a search into small ones that together cost little more, for the largest faces first.
+  virtual std::vector<Search> divide(const ImageView& /*image*/, const Search& search) {
+    return {search};
   }
 };
 

@@ -63,5 +63,6 @@ std::optional<HeadPose> estimate_pose(const Shape& keypoints, const Lens& lens,
                                       const std::optional<Axes>& seen = std::nullopt);
 
 Axes axes_of(const HeadPose& pose);
+HeadPose pose_of(const Axes& head, Vector3 eyes);
 
 }  // namespace freckle

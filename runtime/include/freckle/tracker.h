@@ -36,14 +36,13 @@ class Tracker {
 
   // The faces in a frame captured at `time` seconds, by rising id, valid until the next call.
   // A time that does not advance counts as one more frame at the last rate. Throws Error for a
-  // malformed view.
+  // malformed view, or for times that are plainly milliseconds.
   std::span<const Face> track(const ImageView& frame, double time);
 
   // Forgets every face, as after a cut.
   void reset();
 
-  // Each face's pose from now on is relative to the one that it has in the next frame it is seen
-  // in.
+  // From now on each face's pose is relative to the one in which it is next, or first, seen.
   void recentre();
 
   void set_smoothing(bool on);

@@ -1,2 +1,2 @@
-target_sources(freckle PRIVATE false_alarms.cpp motion.cpp roster.cpp scout.cpp
-                               smoother.cpp spotter.cpp track.cpp tracker.cpp)
+target_sources(freckle PRIVATE associator.cpp detector.cpp follower.cpp smoother.cpp tile.cpp
+                               track.cpp tracker.cpp)

@@ -1,10 +1,13 @@
-// Steadies one face's keypoints without trailing them.
+// Steadies all that is said of one face, without trailing it.
 //
-// The face's square and the keypoints within it are filtered apart, so that a quick move of the
-// head lets no noise into the expression, and speech does not shake the eyes. Each filter is a
-// damped spring, which passes far less noise than a first-order filter of the same lag, and
-// stiffens as its target moves. Settings are in seconds and half-widths of the square.
+// The face's square and the points within it are filtered apart, so that a quick move of the head
+// lets no noise into the expression, and speech does not shake the eyes. Each filter is a damped
+// spring, which passes far less noise than a first-order filter of the same lag. It stiffens as its
+// target moves, and at once if the target jumps, as a lid does in a blink.
 #pragma once
+
+#include <array>
+#include <optional>
 
 #include "estimate.h"
 
@@ -12,40 +15,23 @@ namespace freckle {
 
 template <class Position>
 struct Spring {
-  Position position;
-  Position velocity;
-
-  // How far the target is from where the spring would coast to.
-  [[nodiscard]] Position surprise(Position target, float interval) const {
-    return target - position - interval * velocity;
-  }
-
-  // A backward Euler step: stable at any stiffness, and with the same lag at any frame rate.
-  // `frequency` is in radians a second.
-  void pull(Position target, float frequency, float interval) {
-    constexpr float kDampingRatio = 0.7F;
-    const float phase = frequency * interval;
-    velocity = 1 / (1 + 2 * kDampingRatio * phase + phase * phase) *
-               (velocity + frequency * phase * (target - position));
-    position += interval * velocity;
-  }
+  Position position{};
+  Position velocity{};
 };
 
 class Smoother {
  public:
-  // Starts at rest. `square` is the one fitted to the keypoints.
-  Smoother(const Shape& keypoints, const Placement& square);
-
-  Shape smooth(const Estimate& face, const Placement& square, float interval);
+  // `square` is the one fitted to the keypoints. The first call starts it at rest.
+  Estimate smooth(Estimate face, const Placement& square, double time, float strength);
 
  private:
-  void follow_head(const Placement& square, float noise, float interval);
-  void follow_expression(const PerKeypoint<CropPoint>& targets, const PerKeypoint<float>& noise,
-                         float interval);
-
+  std::optional<double> last_time_;
   Spring<Point> centre_;
   Spring<Point> right_;
-  PerKeypoint<Spring<CropPoint>> points_;
+  std::array<Spring<Vector3>, 2> axes_;  // The head's right and down.
+  PerKeypoint<Spring<CropPoint>> keypoints_;
+  std::array<Spring<CropPoint>, kExtraPointCount> points_;
+  std::array<Spring<float>, kValueCount> values_;
 };
 
 }  // namespace freckle

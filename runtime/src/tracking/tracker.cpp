@@ -7,17 +7,17 @@
 
 #include "freckle/error.h"
 #include "freckle/head_pose.h"
+#include "separation.h"
+#include "tracking/associator.h"
+#include "tracking/detector.h"
+#include "tracking/follower.h"
 #include "tracking/frame_clock.h"
-#include "tracking/roster.h"
-#include "tracking/schedule.h"
-#include "tracking/scout.h"
-#include "tracking/spotter.h"
 
 namespace freckle {
 namespace {
 
-// A face that stays unlikely for longer is taken for background.
-constexpr float kMostDoubtedSeconds = 1;
+// A face whose doubt grows by this much in a frame may have slipped into a false pose.
+constexpr float kSuddenDoubt = 1.3F;
 
 TrackerOptions checked(const TrackerOptions& options) {
   if (options.max_faces < 1 || options.max_faces > kMaxTrackedFaces) {
@@ -40,58 +40,63 @@ TrackerOptions checked(const TrackerOptions& options) {
 struct Tracker::State {
   State(const Model& model, const TrackerOptions& options, std::unique_ptr<Finder> finder)
       : options(checked(options)),
-        spotter(model, options.min_score),
-        roster(options.max_faces),
-        scout(options, finder ? std::move(finder) : make_finder(model), spotter, roster) {
+        cascade(model),
+        verifier(cascade, options.min_score),
+        follower(model, cascade, verifier),
+        associator(options.max_faces),
+        detector(model, finder ? std::move(finder) : make_finder(model), verifier, follower,
+                 associator) {
     faces.reserve(options.max_faces);
+    lost.reserve(options.max_faces);
   }
 
-  void begin(const ImageView& next, double time) {
-    if (next.width != frame.width || next.height != frame.height) {
-      for (Track& track : roster.tracks()) {
-        track.rescale({static_cast<float>(next.width) / static_cast<float>(frame.width),
-                       static_cast<float>(next.height) / static_cast<float>(frame.height)});
+  void begin(const ImageView& image, double timestamp) {
+    const double time = clock.advance(timestamp, is_smooth);
+    if (image.width != frame.image.width || image.height != frame.image.height) {
+      for (Track& track : associator.tracks()) {
+        track.reframe(Placement::whole(frame.image.width, frame.image.height),
+                      Placement::whole(image.width, image.height));
       }
-      lens = Lens::of_frame(next.width, next.height, options.field_of_view);
+      lens = Lens::of_frame(image.width, image.height, options.field_of_view);
+      detector.plan(image, std::max(options.min_face_size * std::min(image.width, image.height),
+                                    kNarrowestFace));
     }
-    frame = next;
-    schedule.advance();
-    roster.advance(clock.advance(time));
-  }
-
-  std::optional<Sighting> follow(const Track& track) {
-    if (track.is_steady() && !schedule.is_check()) {
-      if (std::optional<Sighting> sighting = spotter.glance(frame, track)) return sighting;
-    }
-    const std::optional<Sighting> rough = spotter.follow(frame, track);
-    if (!rough) return std::nullopt;
-    return spotter.refine(frame, *rough, track.guide(*rough));
+    frame = {image, time};
+    associator.forget_absent(time);
   }
 
   void follow_faces() {
-    for (Track& track : roster.tracks()) {
-      if (!track.seen_last_frame()) continue;
-      if (const std::optional<Sighting> sighting = follow(track)) track.see(*sighting);
-      if (track.doubted_seconds() > kMostDoubtedSeconds) track.lose();
+    lost.clear();
+    is_smooth = false;
+    for (Track& track : associator.tracks()) {
+      if (!track.is_seen()) continue;
+      const FirstLook& before = track.last().first;
+      const std::optional<Sighting> next = follower.follow(frame, track);
+      if (!next || (!next->first.is_sure && next->first.doubt > kSuddenDoubt * before.doubt)) {
+        lost.push_back(track.last().square);
+      }
+      is_smooth |= next && likeness(next->first.thumbnail, before.thumbnail) > kSameFace;
+      next ? track.see(*next) : track.lose();
     }
-    roster.lose_duplicates();
+    associator.lose_duplicates();
+    if (lost.empty()) detector.look_for_a_hidden_face(frame);
+    for (const Placement& square : lost) detector.search_near(frame, square);
   }
 
   void report() {
     faces.clear();
-    for (Track& track : roster.tracks()) {
-      if (!track.seen()) continue;
-      const Shape smoothed = track.smooth(options.smoothing_strength);
-      if (track.id() == 0) continue;
-      Estimate estimate = track.last().face;
-      if (options.smooth) estimate.keypoints = smoothed;
+    for (Track& track : associator.tracks()) {
+      if (!track.is_seen()) continue;
+      const Estimate& seen = track.last().face;
+      const Estimate smoothed = track.smooth(cascade.square_of(seen.keypoints),
+                                             options.smooth ? options.smoothing_strength : 0);
       finished("smoothing");
-      faces.push_back(face_of(estimate, track.last().square, lens));
-      faces.back().id = track.id();
-      if (faces.back().pose) faces.back().pose = track.centred(*faces.back().pose);
+      const Estimate& shown = options.smooth ? smoothed : seen;
+      Face& face = faces.emplace_back(face_of(shown, cascade.square_of(shown.keypoints), lens));
+      face.id = track.id();
+      if (is_centred && face.pose) face.pose = track.centred(*face.pose);
       finished("pose");
     }
-    std::ranges::sort(faces, {}, &Face::id);
   }
 
   void finished(std::string_view step) const {
@@ -99,15 +104,19 @@ struct Tracker::State {
   }
 
   TrackerOptions options;
-  Spotter spotter;
-  Roster roster;
-  Scout scout;
+  Cascade cascade;
+  Verifier verifier;
+  Follower follower;
+  Associator associator;
+  Detector detector;
   Profiler* profiler = nullptr;
 
-  ImageView frame;
+  Frame frame;
   Lens lens;
   FrameClock clock;
-  Schedule schedule;
+  bool is_smooth = false;
+  bool is_centred = false;
+  std::vector<Placement> lost;  // Where faces were that this frame has lost, or may have misplaced.
   std::vector<Face> faces;
 };
 
@@ -120,34 +129,33 @@ Tracker::~Tracker() = default;
 std::span<const Face> Tracker::track(const ImageView& frame, double time) {
   check_image(frame);
   state_->begin(frame, time);
-  // A model without a score cannot tell when it has lost a face, so only the finder places it.
-  if (state_->spotter.has_score()) {
+  if (state_->cascade.spec().has_score()) {
     state_->follow_faces();
-    state_->scout.look_for_a_hidden_face(frame);
+  } else {  // It cannot tell when it has lost a face, so only the finder places it.
+    for (Track& track : state_->associator.tracks()) track.lose();
   }
-  state_->scout.search(frame, state_->schedule);
-  state_->roster.judge_trials();
+  state_->detector.search(state_->frame);
   state_->report();
   return state_->faces;
 }
 
 void Tracker::reset() {
-  state_->roster.clear();
+  state_->associator.clear();
+  state_->detector.reset();
   state_->clock = {};
-  state_->schedule = {};
-  state_->scout.reset();
 }
 
 void Tracker::recentre() {
-  for (Track& track : state_->roster.tracks()) track.recentre();
+  state_->is_centred = true;
+  for (Track& track : state_->associator.tracks()) track.recentre();
 }
 
 void Tracker::set_smoothing(bool on) { state_->options.smooth = on; }
 
 void Tracker::set_profiler(Profiler* profiler) {
   state_->profiler = profiler;
-  state_->spotter.set_profiler(profiler);
-  state_->scout.set_profiler(profiler);
+  state_->cascade.set_profiler(profiler);
+  state_->detector.set_profiler(profiler);
 }
 
 }  // namespace freckle
