@@ -21,6 +21,8 @@ std::string sysfs_attribute(const std::filesystem::path& node, const char* name)
 std::optional<CameraInfo> describe_node(const std::string& path) {
   try {
     const V4l2Node node(path);
+    if (node.kind() == NodeKind::kRawReceiver)
+      return CameraInfo{path, node.model(), {}, kNeedsLibcamera};
     if (node.kind() != NodeKind::kCamera) return std::nullopt;
     CameraInfo camera{path, node.model(), node.modes()};
     if (camera.modes.empty()) camera.problem = kNoUsableFormat;
@@ -56,7 +58,8 @@ class V4l2Connect {
     if (!signature_.empty()) return open_v4l2_camera(find_again(), options_);
 
     V4l2Node node(path_);
-    if (node.kind() == NodeKind::kRawReceiver) return open_pi_camera(0, options_);
+    if (node.kind() == NodeKind::kPiReceiver) return open_pi_camera(0, options_);
+    if (node.kind() == NodeKind::kRawReceiver) throw Error(kNeedsLibcamera);
     if (node.kind() == NodeKind::kOther) {
       throw Error("it carries no pictures that freckle can read; see `freckle cameras`");
     }
@@ -99,7 +102,12 @@ class V4l2Connect {
 std::vector<CameraInfo> list_cameras() {
   std::vector<CameraInfo> cameras = list_pi_cameras();
   for (const std::string& path : v4l2_paths()) {
-    if (std::optional<CameraInfo> camera = describe_node(path)) cameras.push_back(*camera);
+    const std::optional<CameraInfo> camera = describe_node(path);
+    if (!camera) continue;
+    // A raw receiver has dozens of nodes.
+    const bool is_repeated = camera->problem == kNeedsLibcamera &&
+                             std::ranges::count(cameras, camera->problem, &CameraInfo::problem) > 0;
+    if (!is_repeated) cameras.push_back(*camera);
   }
   return cameras;
 }

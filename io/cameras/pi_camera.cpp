@@ -1,11 +1,12 @@
 #include "io/cameras/pi_camera.h"
 
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <cstdio>
-#include <sstream>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "io/cameras/pi_sensor.h"
 #include "io/images/yuv.h"
 #include "io/os/child_process.h"
 #include "io/sources/newest.h"
@@ -16,6 +17,7 @@ namespace {
 // The pipe carries each row's padding and no header, so ask for rows that need none.
 constexpr int kRowAlignment = 128;
 constexpr double kListingPatience = 10;  // Seconds.
+constexpr double kWholeWidth = 0.95;
 
 std::unique_ptr<ChildProcess> start_rpicam(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), "");
@@ -28,40 +30,67 @@ std::unique_ptr<ChildProcess> start_rpicam(std::vector<std::string> arguments) {
 
 std::string pi_name(int number) { return "pi:" + std::to_string(number); }
 
-// From a line such as "Modes: 'SRGGB8' : 640x480 [206.65 fps - (1000, 752)/1280x960 crop]".
-void add_mode(const std::string& line, std::vector<CameraMode>& modes) {
-  CameraMode mode{"YUV420"};
-  const std::string size = line.substr(line.rfind(':') + 1);
-  if (std::sscanf(size.c_str(), "%5dx%5d [%lf", &mode.width, &mode.height, &mode.frame_rate) < 2) {
-    return;
-  }
-  // The sensor lists a size again for each of its bit depths.
-  const auto same = std::ranges::find_if(modes, [&](const CameraMode& other) {
-    return other.width == mode.width && other.height == mode.height;
-  });
-  if (same == modes.end()) {
-    modes.push_back(mode);
-  } else {
-    same->frame_rate = std::max(same->frame_rate, mode.frame_rate);
-  }
+std::vector<PiSensor> list_sensors() {
+  const std::unique_ptr<ChildProcess> rpicam = start_rpicam({"--list-cameras"});
+  if (!rpicam) return {};
+  std::vector<std::uint8_t> text(1 << 16);
+  text.resize(rpicam->read(text, kListingPatience));
+  return parse_sensors({text.begin(), text.end()});
 }
 
-SourceOptions with_aligned_size(SourceOptions options) {
+// The sensor lists a size again for each of its bit depths.
+std::vector<CameraMode> sizes_of(const PiSensor& sensor) {
+  std::vector<CameraMode> sizes;
+  for (const SensorMode& mode : sensor.modes) {
+    const auto same = std::ranges::find_if(sizes, [&](const CameraMode& other) {
+      return other.width == mode.width && other.height == mode.height;
+    });
+    if (same == sizes.end()) {
+      sizes.push_back({"YUV420", mode.width, mode.height, mode.frame_rate});
+    } else {
+      same->frame_rate = std::max(same->frame_rate, mode.frame_rate);
+    }
+  }
+  return sizes;
+}
+
+std::optional<SensorMode> choose_mode(int number, const SourceOptions& options) {
+  const std::vector<PiSensor> sensors = list_sensors();
+  const auto sensor = std::ranges::find(sensors, number, &PiSensor::number);
+  if (sensor == sensors.end()) return std::nullopt;  // rpicam-vid will say what is wrong.
+  const std::optional<SensorMode> mode = sensor->best_mode(options);
+  if (mode && sensor->share_of_width(*mode) < kWholeWidth) {
+    options.on_notice(fmt::format(
+        "{}: at this rate it sees only {:.0f}% of its width; narrow --fov to match, or lower --fps",
+        pi_name(number), 100 * sensor->share_of_width(*mode)));
+  }
+  return mode;
+}
+
+// To fill a frame that is taller than the sensor's shape, rpicam-vid would cut off the sides.
+SourceOptions with_fitting_size(SourceOptions options, const std::optional<SensorMode>& mode) {
   const auto round_to = [](double size, int step) {
     return step * std::clamp<int>(std::lround(size / step), 1, kMaxImageSide / step);
   };
-  const double shape = static_cast<double>(options.height) / options.width;
+  double shape = 1.0 * options.height / options.width;
+  if (mode) shape = std::min(shape, 1.0 * mode->crop_height / mode->crop_width);
   options.width = round_to(options.width, kRowAlignment);
   options.height = round_to(shape * options.width, 2);
   return options;
 }
 
-std::unique_ptr<ChildProcess> start_streaming(int number, const SourceOptions& options) {
+std::unique_ptr<ChildProcess> start_streaming(int number, const std::optional<SensorMode>& mode,
+                                              const SourceOptions& options) {
   using std::to_string;
-  auto child = start_rpicam({"--camera", to_string(number), "--timeout", "0", "--nopreview",
-                             "--codec", "yuv420", "--width", to_string(options.width), "--height",
-                             to_string(options.height), "--framerate",
-                             to_string(options.frame_rate), "--flush", "--output", "-"});
+  std::vector<std::string> arguments(
+      {"--camera", to_string(number), "--timeout", "0", "--nopreview", "--codec", "yuv420",
+       "--width", to_string(options.width), "--height", to_string(options.height), "--framerate",
+       to_string(options.frame_rate), "--flush", "--output", "-"});
+  if (mode) {
+    arguments.emplace_back("--mode");
+    arguments.push_back(fmt::format("{}:{}:{}", mode->width, mode->height, mode->bits));
+  }
+  auto child = start_rpicam(std::move(arguments));
   if (!child) {
     throw Error("a ribbon camera needs rpicam-vid; run `sudo apt install rpicam-apps-lite`");
   }
@@ -72,10 +101,10 @@ class PiCamera : public Source {
  public:
   using Bytes = std::vector<std::uint8_t>;
 
-  PiCamera(int number, const SourceOptions& options)
+  PiCamera(int number, const std::optional<SensorMode>& mode, const SourceOptions& options)
       : number_(number),
-        options_(with_aligned_size(options)),
-        rpicam_(start_streaming(number, options_)),
+        options_(with_fitting_size(options, mode)),
+        rpicam_(start_streaming(number, mode, options_)),
         frames_([this](Bytes& frame) { capture(frame); }) {}
   ~PiCamera() override { rpicam_->kill(); }
 
@@ -89,7 +118,11 @@ class PiCamera : public Source {
     return Frame{luma(), arrival->time, arrival->time};
   }
 
-  ImageView colour() override { return to_bgr(planar_yuv(luma()), bgr_); }
+  ImageView colour() override {
+    YuvView frame = planar_yuv(luma());
+    frame.full_range = true;
+    return to_bgr(frame, bgr_);
+  }
 
  private:
   [[nodiscard]] ImageView luma() const {
@@ -115,27 +148,16 @@ class PiCamera : public Source {
 }  // namespace
 
 std::vector<CameraInfo> list_pi_cameras() {
-  const std::unique_ptr<ChildProcess> rpicam = start_rpicam({"--list-cameras"});
-  if (!rpicam) return {};
-  std::vector<std::uint8_t> text(1 << 16);
-  text.resize(rpicam->read(text, kListingPatience));
-
   std::vector<CameraInfo> cameras;
-  std::istringstream lines({text.begin(), text.end()});
-  for (std::string line; std::getline(lines, line);) {
-    int number = 0;
-    std::array<char, 64> sensor{};
-    if (std::sscanf(line.c_str(), "%3d : %63s", &number, sensor.data()) == 2) {
-      cameras.push_back({pi_name(number), std::string("Raspberry Pi camera ") + sensor.data()});
-    } else if (!cameras.empty()) {
-      add_mode(line, cameras.back().modes);
-    }
+  for (const PiSensor& sensor : list_sensors()) {
+    cameras.push_back(
+        {pi_name(sensor.number), "Raspberry Pi camera " + sensor.model, sizes_of(sensor)});
   }
   return cameras;
 }
 
 std::unique_ptr<Source> open_pi_camera(int number, const SourceOptions& options) {
-  return std::make_unique<PiCamera>(number, options);
+  return std::make_unique<PiCamera>(number, choose_mode(number, options), options);
 }
 
 }  // namespace freckle::io

@@ -21,13 +21,16 @@ NodeKind classify(const v4l2_capability& capability) {
   // `capabilities` covers the whole device, so a camera's metadata node claims capture there too.
   const std::uint32_t caps = capability.device_caps;
   const std::string driver = text_of(capability.driver);
-  if (driver == "unicam" || driver == "rp1-cfe") return NodeKind::kRawReceiver;
-  const bool captures = (caps & V4L2_CAP_VIDEO_CAPTURE) != 0 && (caps & V4L2_CAP_STREAMING) != 0;
-  // A Pi's image processor shows as capture nodes, with or without a camera.
-  if (!captures || (caps & V4L2_CAP_VIDEO_M2M) != 0 || driver == "bcm2835-isp") {
-    return NodeKind::kOther;
-  }
-  return (caps & V4L2_CAP_IO_MC) != 0 ? NodeKind::kRawReceiver : NodeKind::kCamera;
+  if (driver == "unicam" || driver == "rp1-cfe") return NodeKind::kPiReceiver;
+  const bool captures = (caps & (V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_VIDEO_CAPTURE_MPLANE)) != 0 &&
+                        (caps & V4L2_CAP_STREAMING) != 0;
+  // Image processors show as capture nodes, with or without a camera.
+  const bool is_processor = (caps & (V4L2_CAP_VIDEO_M2M | V4L2_CAP_VIDEO_M2M_MPLANE)) != 0 ||
+                            driver == "bcm2835-isp" || driver == "pispbe" || driver == "ipu3-imgu";
+  if (!captures || is_processor) return NodeKind::kOther;
+  // Intel's own driver is older than the flag.
+  const bool is_raw = (caps & V4L2_CAP_IO_MC) != 0 || driver.starts_with("intel-ipu");
+  return is_raw ? NodeKind::kRawReceiver : NodeKind::kCamera;
 }
 
 void throw_camera_error(int code) {
@@ -71,6 +74,12 @@ V4l2Node::V4l2Node(std::string path)
 
 std::string V4l2Node::model() const { return text_of(capability_.card); }
 std::string V4l2Node::port() const { return text_of(capability_.bus_info); }
+bool V4l2Node::is_loopback() const { return text_of(capability_.driver) == "v4l2 loopback"; }
+
+std::uint32_t V4l2Node::buffer_type() const {
+  const bool is_single = (capability_.device_caps & V4L2_CAP_VIDEO_CAPTURE) != 0;
+  return is_single ? V4L2_BUF_TYPE_VIDEO_CAPTURE : V4L2_BUF_TYPE_VIDEO_CAPTURE_MPLANE;
+}
 
 bool V4l2Node::try_request(unsigned long code, void* argument) const {
   return TEMP_FAILURE_RETRY(::ioctl(descriptor_.number(), code, argument)) == 0;
@@ -84,10 +93,10 @@ std::vector<CameraMode> V4l2Node::modes(const SourceOptions& wanted) const {
   const Size wanted_size{static_cast<std::uint32_t>(wanted.width),
                          static_cast<std::uint32_t>(wanted.height)};
   std::vector<CameraMode> modes;
-  for (v4l2_fmtdesc entry{.type = V4L2_BUF_TYPE_VIDEO_CAPTURE};
-       try_request(VIDIOC_ENUM_FMT, &entry); ++entry.index) {
-    const auto format = std::ranges::find(kV4l2Formats, entry.pixelformat, &V4l2Format::code);
-    if (format == kV4l2Formats.end()) continue;
+  for (v4l2_fmtdesc entry{.type = buffer_type()}; try_request(VIDIOC_ENUM_FMT, &entry);
+       ++entry.index) {
+    const V4l2Format* format = find_format(entry.pixelformat);
+    if (format == nullptr) continue;
     for (const Size size : sizes(format->code, wanted_size)) {
       modes.push_back({std::string(format->name), static_cast<int>(size.width),
                        static_cast<int>(size.height), highest_rate(format->code, size)});

@@ -13,9 +13,15 @@ namespace freckle::io {
 
 enum class NodeKind {
   kCamera,
-  kRawReceiver,  // It opens, but gives frames only to libcamera.
+  kPiReceiver,   // It opens, but gives frames only to rpicam-vid.
+  kRawReceiver,  // The same on another machine, such as a laptop with Intel's IPU6.
   kOther,        // Metadata, a codec or an output.
 };
+
+inline constexpr const char* kNeedsLibcamera =
+    "it gives pictures only through libcamera or its maker's relay; run `gst-launch-1.0 -q "
+    "libcamerasrc ! videoconvert ! video/x-raw,format=I420 ! y4menc ! fdsink | freckle track -`, "
+    "or set up v4l2-relayd, whose loopback camera freckle reads";
 
 NodeKind classify(const v4l2_capability& capability);
 
@@ -34,6 +40,8 @@ class V4l2Node {
   [[nodiscard]] NodeKind kind() const { return classify(capability_); }
   [[nodiscard]] std::string model() const;
   [[nodiscard]] std::string port() const;
+  [[nodiscard]] bool is_loopback() const;
+  [[nodiscard]] std::uint32_t buffer_type() const;  // Single-planar or multi-planar capture.
 
   // In the formats that freckle reads. Of a range of sizes, the largest and the nearest to
   // `wanted`.

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "freckle/error.h"
+#include "io/images/decoders.h"
 #include "io/images/jpeg.h"
-#include "io/images/other_formats.h"
 
 namespace freckle::io {
 namespace {
@@ -35,21 +35,41 @@ std::vector<std::uint8_t> read_bytes(const std::filesystem::path& path) {
   return bytes;
 }
 
-}  // namespace
+DecodedImage decode(const std::filesystem::path& path, PixelFormat wanted) {
+  const std::vector<std::uint8_t> bytes = read_bytes(path);
+  const std::optional<FileFormat> format = identify_format(bytes);
+  if (!format) throw Error("not an image in a format that freckle knows; convert it to JPEG");
+  if (format->name == "video") throw Error("it is a video, not an image; use `freckle track`");
+  if (format->decoder == Decoder::kNone) {
+    throw Error("it is " + std::string(format->name) +
+                ", which freckle does not read; convert it to JPEG");
+  }
+  if (format->decoder != Decoder::kJpeg) return decode_other_format({path, bytes, *format, wanted});
+  DecodedImage image;
+  image.orientation = decode_jpeg(bytes, wanted, image.pixels);
+  return image;
+}
 
-GreyImage read_image(const std::filesystem::path& path) {
+ImageBuffer read_upright(const std::filesystem::path& path, PixelFormat wanted) {
   try {
-    const std::vector<std::uint8_t> bytes = read_bytes(path);
-    if (!is_jpeg(bytes)) return decode_other_format(bytes);
-    ImageBuffer stored;
+    DecodedImage stored = decode(path, wanted);
     ImageBuffer turned;
-    const Orientation orientation = decode_jpeg(bytes, PixelFormat::kGrey, stored);
-    turn_upright(stored.view(), orientation, turned);
-    ImageBuffer& upright = turned.pixels.empty() ? stored : turned;
-    return {upright.width, upright.height, std::move(upright.pixels)};
+    turn_upright(stored.pixels.view(), stored.orientation, turned);
+    return std::move(turned.pixels.empty() ? stored.pixels : turned);
   } catch (const Error& error) {
     throw Error(path.string() + ": " + error.what());
   }
+}
+
+}  // namespace
+
+GreyImage read_image(const std::filesystem::path& path) {
+  ImageBuffer luma = read_upright(path, PixelFormat::kGrey);
+  return {luma.width, luma.height, std::move(luma.pixels)};
+}
+
+ImageBuffer read_colour_image(const std::filesystem::path& path) {
+  return read_upright(path, PixelFormat::kBgr);
 }
 
 bool has_image_extension(const std::filesystem::path& path) {

@@ -4,13 +4,13 @@
 #include <csetjmp>
 #include <cstdio>
 #include <cstring>
-#include <memory>
 #include <string>
 
 #include <jpeglib.h>
 
 #include <jerror.h>
-#include <libexif/exif-data.h>
+
+#include "io/images/exif.h"
 
 namespace freckle::io {
 namespace {
@@ -70,18 +70,9 @@ class Decompressor {
   std::jmp_buf escape_{};
 };
 
-Orientation exif_orientation(jpeg_saved_marker_ptr marker) {
+Orientation first_orientation(jpeg_saved_marker_ptr marker) {
   for (; marker != nullptr; marker = marker->next) {
-    const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
-        exif_data_new_from_data(marker->data, marker->data_length), exif_data_unref);
-    if (!exif) continue;
-    const ExifEntry* entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-    if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) continue;
-    const int code = exif_get_short(entry->data, exif_data_get_byte_order(exif.get()));
-    if (code < 1 || code > 8) continue;
-    return {.reverse_x = code == 2 || code == 3 || code == 7 || code == 8,
-            .reverse_y = code == 3 || code == 4 || code == 6 || code == 7,
-            .swap_axes = code >= 5};
+    if (const auto found = exif_orientation({marker->data, marker->data_length})) return *found;
   }
   return {};
 }
@@ -101,10 +92,6 @@ void convert_inks(const std::uint8_t* cmyk, int width, PixelFormat format, std::
 }
 
 }  // namespace
-
-bool is_jpeg(std::span<const std::uint8_t> bytes) {
-  return bytes.size() >= 2 && bytes[0] == 0xFF && bytes[1] == 0xD8;
-}
 
 Orientation decode_jpeg(std::span<const std::uint8_t> bytes, PixelFormat format,
                         ImageBuffer& image) {
@@ -127,7 +114,7 @@ Orientation decode_jpeg(std::span<const std::uint8_t> bytes, PixelFormat format,
       if (has_inks) convert_inks(row, image.width, format, image.row(y));
     }
   });
-  return exif_orientation(jpeg->marker_list);
+  return first_orientation(jpeg->marker_list);
 }
 
 }  // namespace freckle::io

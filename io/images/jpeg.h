@@ -9,8 +9,6 @@
 
 namespace freckle::io {
 
-bool is_jpeg(std::span<const std::uint8_t> bytes);
-
 // Decodes to kGrey, which skips the chroma, or to kBgr. Returns the EXIF orientation, without
 // applying it. Throws Error for data that is cut short or damaged.
 Orientation decode_jpeg(std::span<const std::uint8_t> bytes, PixelFormat format,

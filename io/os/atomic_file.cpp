@@ -4,45 +4,61 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
-#include <memory>
+#include <fstream>
 #include <system_error>
 
 #include "freckle/error.h"
+#include "io/os/descriptor.h"
 
 namespace freckle::io {
 namespace {
 
 namespace fs = std::filesystem;
 
-void write_to_disk(const fs::path& file, std::span<const std::byte> bytes) {
-  const auto close = [](std::FILE* open) { static_cast<void>(std::fclose(open)); };
-  const std::unique_ptr<std::FILE, decltype(close)> out(std::fopen(file.c_str(), "wb"), close);
-  const bool written =
-      out &&
-      (bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), out.get()) == bytes.size()) &&
-      std::fflush(out.get()) == 0 && fsync(fileno(out.get())) == 0;
-  if (!written) throw std::system_error(errno, std::generic_category());
-}
+[[noreturn]] void throw_errno() { throw std::system_error(errno, std::generic_category()); }
 
 }  // namespace
 
+// The rename would replace a device or a link, where the user means to write through it.
+PartialFile::PartialFile(const fs::path& file) {
+  if (fs::exists(file) && !fs::is_regular_file(file)) throw Error("it is not an ordinary file");
+  target_ = fs::weakly_canonical(fs::absolute(file));
+  fs::create_directories(target_.parent_path());
+  partial_ = fmt::format("{}.{}.partial", target_.string(), getpid());
+  if (!std::ofstream(partial_)) throw_errno();
+  // A private file stays private.
+  if (fs::exists(target_)) {
+    std::error_code ignored;  // Some file systems have no permissions.
+    fs::permissions(partial_, fs::status(target_).permissions(), ignored);
+  }
+}
+
+PartialFile::~PartialFile() {
+  std::error_code ignored;
+  fs::remove(partial_, ignored);
+}
+
+void PartialFile::commit() const {
+  if (fsync(Descriptor::open_for_reading(partial_).number()) != 0) throw_errno();
+  fs::rename(partial_, target_);
+}
+
 void write_atomically(const fs::path& file, std::span<const std::byte> bytes) {
-  fs::path partial;
+  const auto fail = [&](const std::string& cause) {
+    throw Error(fmt::format("{}: cannot write it: {}", file.string(), cause));
+  };
   try {
-    // The rename would replace a device or a link, where the user means to write through it.
-    if (fs::exists(file) && !fs::is_regular_file(file)) {
-      throw Error(fmt::format("{}: cannot write it: it is not an ordinary file", file.string()));
-    }
-    const fs::path target = fs::weakly_canonical(fs::absolute(file));
-    fs::create_directories(target.parent_path());
-    partial = fmt::format("{}.{}.partial", target.string(), getpid());
-    write_to_disk(partial, bytes);
-    fs::rename(partial, target);
+    const PartialFile partial(file);
+    std::ofstream out(partial.path(), std::ios::binary);
+    out.write(reinterpret_cast<const char*>(bytes.data()),
+              static_cast<std::streamsize>(bytes.size()));
+    out.close();
+    if (!out) throw_errno();
+    partial.commit();
   } catch (const std::system_error& error) {
-    std::error_code ignored;
-    fs::remove(partial, ignored);
-    throw Error(fmt::format("{}: cannot write it: {}", file.string(), error.code().message()));
+    fail(error.code().message());
+  } catch (const Error& error) {
+    fail(error.what());
   }
 }
 

@@ -8,6 +8,23 @@
 
 namespace freckle::io {
 
+// A place beside `file` to write its next version, which is removed unless it is committed. Throws
+// std::system_error, or Error if `file` is a folder, a pipe or a device.
+class PartialFile {
+ public:
+  explicit PartialFile(const std::filesystem::path& file);
+  PartialFile(const PartialFile&) = delete;
+  PartialFile& operator=(const PartialFile&) = delete;
+  ~PartialFile();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return partial_; }
+  void commit() const;
+
+ private:
+  std::filesystem::path target_;
+  std::filesystem::path partial_;
+};
+
 // Creates the file's folder if need be. Throws Error, having changed nothing, if it cannot write.
 void write_atomically(const std::filesystem::path& file, std::span<const std::byte> bytes);
 

@@ -1,7 +1,9 @@
 // An owned POSIX file descriptor.
 #pragma once
 
+#include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -32,8 +34,21 @@ class Descriptor {
     if (is_open()) ::close(number_);
   }
 
+  // "-" is standard input. It does not wait for a named pipe's writer.
+  static Descriptor open_for_reading(const std::string& path) {
+    Descriptor input(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                 : ::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+    if (!input.is_open()) throw Error(describe_errno());
+    return input;
+  }
+
   [[nodiscard]] int number() const { return number_; }
   [[nodiscard]] bool is_open() const { return number_ >= 0; }
+  [[nodiscard]] bool is_terminal() const { return ::isatty(number_) != 0; }
+  [[nodiscard]] bool is_regular_file() const {
+    struct stat status {};
+    return ::fstat(number_, &status) == 0 && S_ISREG(status.st_mode);
+  }
 
   // Whether a read would return at once, be it with data, the end or an error.
   [[nodiscard]] bool is_ready_within(std::chrono::milliseconds timeout) const {

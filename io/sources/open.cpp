@@ -1,9 +1,9 @@
 #include "io/sources/open.h"
 
-#include <algorithm>
 #include <filesystem>
 
 #include "io/images/image_buffer.h"
+#include "io/sources/default_camera.h"
 #include "io/sources/kinds.h"
 
 namespace freckle::io {
@@ -33,28 +33,6 @@ std::string without_secrets(const std::string& url) {
   return url.substr(0, after_scheme) + url.substr(host, url.find_first_of("/?#", host) - host);
 }
 
-std::string first_camera() {
-  const std::vector<CameraInfo> cameras = list_cameras();
-  if (cameras.empty()) throw NoCamera("no camera was found; plug one in, or name a video file");
-  const auto usable = std::ranges::find(cameras, "", &CameraInfo::problem);
-  if (usable == cameras.end()) throw Unavailable(cameras[0].name + ": " + cameras[0].problem);
-  return usable->name;
-}
-
-// Once chosen, a camera is kept: losing it never turns another one on.
-Connect connect_to_first_camera(const SourceOptions& options) {
-  return [options, chosen = Connect()]() mutable {
-    if (chosen) return chosen();
-    const std::string name = first_camera();
-    chosen = connect_to_camera(name, options);
-    try {
-      return chosen();
-    } catch (const Unavailable& error) {
-      throw Unavailable(name + ": " + error.what());
-    }
-  };
-}
-
 void check_options(const SourceOptions& options) {
   check_size(options.width, options.height);
   if (!(options.frame_rate >= 0.01 && options.frame_rate <= 10000)) {
@@ -67,7 +45,10 @@ void check_options(const SourceOptions& options) {
 std::unique_ptr<Source> open_source(const std::string& name, const SourceOptions& options) {
   check_options(options);
   if (name == "demo") return open_demo(options);
-  if (name.empty()) return supervise("", connect_to_first_camera(options), options);
+  if (name.empty()) {
+    return supervise("", connect_to_default_camera(list_cameras, connect_to_camera, options),
+                     options);
+  }
   if (names_a_camera(name)) {
     return supervise(is_number(name) ? "camera " + name : name, connect_to_camera(name, options),
                      options);

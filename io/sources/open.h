@@ -16,7 +16,7 @@ class NoCamera : public Unavailable {
 };
 
 // `name` is one of:
-//   (empty)                 the first camera
+//   (empty)                 the first camera that gives a picture
 //   0, /dev/video0          that camera
 //   pi, pi:1                a Raspberry Pi's ribbon camera
 //   -                       Y4M on standard input
@@ -35,6 +35,12 @@ struct CameraMode {
   double frame_rate = 0;  // The highest; 0 if the camera does not say.
 };
 
+// Ranks a mode's rate: any that reaches the wanted one is as good as another, as is an unknown one.
+inline double rate_towards(double wanted, double highest) {
+  const double enough = 0.98 * wanted;  // 29.97 will do for 30.
+  return highest > 0 && highest < enough ? highest : enough;
+}
+
 struct CameraInfo {
   std::string name;         // What open_source() takes.
   std::string description;  // What the camera calls itself.
@@ -42,7 +48,7 @@ struct CameraInfo {
   std::string problem;  // Why it cannot be used, with the cure; empty if it can.
 };
 
-// Each real camera once. An empty name opens the first that has no problem.
+// Each real camera once.
 std::vector<CameraInfo> list_cameras();
 
 }  // namespace freckle::io

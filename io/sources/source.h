@@ -45,6 +45,7 @@ struct SourceInfo {
   double frame_rate = 30;
   double pixel_aspect = 1;  // Width over height, as stored. Frames come stretched to square pixels.
   std::optional<Recording> recording;
+  std::optional<double> duration;  // Seconds, if a file states them.
 };
 
 // The callbacks run on the thread that opens or reads the source.

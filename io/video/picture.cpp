@@ -3,6 +3,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "io/images/stretch.h"
+
 namespace freckle::io {
 namespace {
 
@@ -20,12 +22,10 @@ const std::uint8_t* display_matrix(const AVFrame& frame, const AVStream& stream)
 }
 
 bool starts_with_luma_plane(const AVFrame& frame) {
-  const AVPixFmtDescriptor& format = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
+  const AVPixFmtDescriptor& format = *av_pix_fmt_desc_get(format_of(frame));
   return (format.flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) == 0 &&
          format.comp[0].depth == 8 && format.comp[0].step == 1 && frame.linesize[0] > 0;
 }
-
-}  // namespace
 
 io::Orientation orientation_of(const AVFrame& frame, const AVStream& stream) {
   const std::uint8_t* bytes = display_matrix(frame, stream);
@@ -37,31 +37,26 @@ io::Orientation orientation_of(const AVFrame& frame, const AVStream& stream) {
   return {.reverse_x = m[1] < 0, .reverse_y = m[3] < 0, .swap_axes = true};
 }
 
-ImageView PictureConverter::convert(const AVFrame& frame, Orientation orientation) {
-  check_size(frame.width, frame.height);
-  const bool is_ready = format_ == PixelFormat::kGrey && starts_with_luma_plane(frame);
-  const AVFrame& stored = is_ready ? frame : converted(frame);
-  return turn_upright({stored.data[0], stored.width, stored.height, stored.linesize[0], format_},
-                      orientation, upright_);
+}  // namespace
+
+Presentation presentation_of(AVFrame& frame, AVStream& stream) {
+  const Orientation orientation = orientation_of(frame, stream);
+  AVRational aspect =
+      av_guess_sample_aspect_ratio(nullptr, &stream, frame.width > 0 ? &frame : nullptr);
+  if (orientation.swap_axes) aspect = av_inv_q(aspect);
+  return {orientation, pixel_aspect_of(aspect.num, aspect.den)};
 }
 
-const AVFrame& PictureConverter::converted(const AVFrame& frame) {
-  const AVPixelFormat target = format_ == PixelFormat::kGrey ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_BGR24;
-  AVFrame& out = *converted_;
-  if (out.width != frame.width || out.height != frame.height) {
-    av_frame_unref(&out);
-    out.width = frame.width;
-    out.height = frame.height;
-    out.format = target;
-    check_av(av_frame_get_buffer(&out, 0));
-  }
-  scaler_.reset(sws_getCachedContext(scaler_.release(), frame.width, frame.height,
-                                     static_cast<AVPixelFormat>(frame.format), out.width,
-                                     out.height, target, SWS_BILINEAR, nullptr, nullptr, nullptr));
-  if (!scaler_) throw Error("FFmpeg cannot convert its pixel format");
-  check_av(sws_scale(scaler_.get(), frame.data, frame.linesize, 0, frame.height, out.data,
-                     out.linesize));
-  return out;
+ImageView PictureConverter::convert(const AVFrame& frame, const Presentation& presentation) {
+  check_size(frame.width, frame.height);
+  const bool is_grey = format_ == PixelFormat::kGrey;
+  const AVPixelFormat target = is_grey ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_BGR24;
+  const AVFrame& plain = is_grey && starts_with_luma_plane(frame)
+                             ? frame
+                             : scaler_.convert(frame, target, frame.width, frame.height);
+  const ImageView stored{plain.data[0], plain.width, plain.height, plain.linesize[0], format_};
+  return stretch(turn_upright(stored, presentation.orientation, upright_),
+                 presentation.pixel_aspect, stretched_);
 }
 
 }  // namespace freckle::io

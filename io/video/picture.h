@@ -1,4 +1,4 @@
-// A decoded frame as an upright view, in grey or BGR.
+// A decoded frame as a player shows it, in grey or BGR: upright, and with square pixels.
 #pragma once
 
 #include "adapters/libav.h"
@@ -6,23 +6,25 @@
 
 namespace freckle::io {
 
-// From the display matrix that a phone writes instead of turning its pixels.
-io::Orientation orientation_of(const AVFrame& frame, const AVStream& stream);
+struct Presentation {
+  Orientation orientation;  // From the matrix that a phone writes instead of turning its pixels.
+  double pixel_aspect = 1;  // Once upright.
+};
+
+Presentation presentation_of(AVFrame& frame, AVStream& stream);
 
 class PictureConverter {
  public:
   explicit PictureConverter(PixelFormat format) : format_(format) {}
 
-  // Valid until the next call, and while `frame` is. Upright 8-bit luma is not copied.
-  ImageView convert(const AVFrame& frame, Orientation orientation);
+  // Valid until the next call, and while `frame` is. Plain 8-bit luma is not copied.
+  ImageView convert(const AVFrame& frame, const Presentation& presentation);
 
  private:
-  const AVFrame& converted(const AVFrame& frame);
-
   PixelFormat format_;
-  AvOwner<SwsContext> scaler_;
-  AvOwner<AVFrame> converted_{av_frame_alloc()};
+  Scaler scaler_;
   ImageBuffer upright_;
+  ImageBuffer stretched_;
 };
 
 }  // namespace freckle::io

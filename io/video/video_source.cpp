@@ -1,29 +1,13 @@
 // Video files and streams.
 #include <utility>
 
+#include "io/sources/backlog.h"
 #include "io/sources/kinds.h"
-#include "io/sources/waiting.h"
 #include "io/video/demuxer.h"
 #include "io/video/picture.h"
 
 namespace freckle::io {
 namespace {
-
-// In seconds, for a live stream.
-constexpr double kShortestNetworkWait = 0.002;  // A packet that took less was already here.
-constexpr double kMostLag = 0.1;
-constexpr double kMostCatchingUp = 0.25;  // In one read, so that a slow decoder still gives frames.
-
-AvOwner<AVCodecContext> open_decoder(const AVCodecParameters& parameters, bool is_live) {
-  const AVCodec* codec = avcodec_find_decoder(parameters.codec_id);
-  if (codec == nullptr) throw Error("FFmpeg has no decoder for its video; convert it to H.264");
-  AvOwner<AVCodecContext> decoder(avcodec_alloc_context3(codec));
-  check_av(avcodec_parameters_to_context(decoder.get(), &parameters));
-  decoder->thread_count = 0;                            // One for each core.
-  if (is_live) decoder->thread_type = FF_THREAD_SLICE;  // Whole frames in parallel would add delay.
-  check_av(avcodec_open2(decoder.get(), codec, nullptr));
-  return decoder;
-}
 
 class Video : public Source {
  public:
@@ -31,48 +15,62 @@ class Video : public Source {
       : options_(std::move(options)),
         demuxer_(url, options_),
         info_{.is_live = demuxer_.is_live(), .frame_rate = demuxer_.frame_rate()},
-        decoder_(open_decoder(*demuxer_.video().codecpar, info_.is_live)) {}
+        follows_clock_(info_.is_live && demuxer_.has_invented_stamps()),
+        decoder_(open_decoder(demuxer_.video(), info_.is_live)) {
+    // Only its first frame tells where a recording starts.
+    if (demuxer_.can_open_again()) has_unread_frame_ = decode_next();
+    if (has_unread_frame_) info_.recording = Recording{url, -stamp_offset_};
+    if (const std::int64_t length = demuxer_.input().duration; length > 0) {
+      info_.duration = static_cast<double>(length) / AV_TIME_BASE;
+    }
+    info_.pixel_aspect = presentation_of(*frame_, demuxer_.video()).pixel_aspect;
+  }
 
   [[nodiscard]] SourceInfo info() const override { return info_; }
 
   std::optional<Frame> read() override {
-    const double start = steady_seconds();
-    waited_ = 0;
+    backlog_.start_reading();
     do {
-      if (!decode_next()) return finish();
-      advance_time();
-    } while (info_.is_live && is_stale() && steady_seconds() - start < kMostCatchingUp);
+      if (!std::exchange(has_unread_frame_, false) && !decode_next()) return finish();
+    } while (info_.is_live && backlog_.should_skip(follows_clock_ ? 0 : *time_));
 
-    orientation_ = orientation_of(*frame_, demuxer_.video());
-    const ImageView luma = grey_.convert(*frame_, orientation_);
-    return Frame{
-        .image = luma, .time = *time_, .decode_seconds = steady_seconds() - start - waited_};
+    presentation_ = presentation_of(*frame_, demuxer_.video());
+    return Frame{.image = grey_.convert(*frame_, presentation_),
+                 .time = follows_clock_ ? steady_seconds() : *time_,
+                 .decode_seconds = backlog_.seconds_of_work()};
   }
 
-  ImageView colour() override { return bgr_.convert(*frame_, orientation_); }
+  ImageView colour() override { return bgr_.convert(*frame_, presentation_); }
 
  private:
   bool decode_next() {
+    DamageMeter& damage = demuxer_.damage();
     while (!options_.stop_requested()) {
       int result = avcodec_receive_frame(decoder_.get(), frame_.get());
-      if (result == 0 || result == AVERROR_EOF) return result == 0;
+      if (result == 0) {
+        advance_time();
+        damage.note_frame(*frame_, *time_, demuxer_.usual_period());
+        if (damage.has_damage() && !std::exchange(has_reported_damage_, true)) {
+          options_.on_notice("the video has damaged parts");
+        }
+        return true;
+      }
       if (result == AVERROR(EAGAIN)) result = avcodec_send_packet(decoder_.get(), next_packet());
       if (result == AVERROR_EOF) break;
       // A stream that is joined between key frames starts with packets that cannot be decoded.
-      if (result < 0 && time_ && !std::exchange(has_reported_damage_, true)) {
-        options_.on_notice("the video has damaged frames, which are skipped");
-      }
+      if (result < 0 && (time_ || !info_.is_live)) damage.note_rejected_packet();
     }
     return false;
   }
 
   const AVPacket* next_packet() {
-    const double start = steady_seconds();
-    const AVPacket* packet = demuxer_.next();
-    const double wait = steady_seconds() - start;
-    if (wait > kShortestNetworkWait) delay_.reset();
-    waited_ += wait;
-    return packet;
+    return backlog_.await([&] {
+      const AVPacket* packet = demuxer_.next();
+      while (packet != nullptr && packet->stream_index != demuxer_.video().index) {
+        packet = demuxer_.next();
+      }
+      return packet;
+    });
   }
 
   [[nodiscard]] std::nullopt_t finish() const {
@@ -94,25 +92,19 @@ class Video : public Source {
     time_ = stamp + stamp_offset_;
   }
 
-  // Whether this frame comes later after its time than the last one that had to be waited for.
-  bool is_stale() {
-    const double delay = steady_seconds() - *time_;
-    if (!delay_) delay_ = delay;
-    return delay - *delay_ > kMostLag;
-  }
-
   SourceOptions options_;
   Demuxer demuxer_;
   SourceInfo info_;
+  bool follows_clock_;
   AvOwner<AVCodecContext> decoder_;
   AvOwner<AVFrame> frame_{av_frame_alloc()};
-  Orientation orientation_;
+  bool has_unread_frame_ = false;
+  Presentation presentation_;
   PictureConverter grey_{PixelFormat::kGrey};
   PictureConverter bgr_{PixelFormat::kBgr};
   std::optional<double> time_;
   double stamp_offset_ = 0;
-  std::optional<double> delay_;
-  double waited_ = 0;
+  Backlog backlog_;
   bool has_reported_damage_ = false;
 };
 

@@ -5,6 +5,9 @@
 #include <charconv>
 #include <utility>
 
+#include "io/images/stretch.h"
+#include "io/sources/source.h"
+
 namespace freckle::io {
 namespace {
 
@@ -57,6 +60,11 @@ std::optional<double> parse_rate(std::string_view text) {
   return frames > 0 && seconds > 0 ? std::optional(frames / seconds) : std::nullopt;
 }
 
+double parse_aspect(std::string_view text) {
+  const int width = parse_number(take(text, ':'), "pixel aspect");
+  return pixel_aspect_of(width, parse_number(text, "pixel aspect"));
+}
+
 }  // namespace
 
 Y4mReader::Y4mReader(ReadBytes read) : read_(std::move(read)) {
@@ -75,6 +83,7 @@ Y4mReader::Header Y4mReader::parse_header(std::string_view line) {
     if (field.starts_with('F')) {
       header.frame_rate = parse_rate(field.substr(1)).value_or(header.frame_rate);
     }
+    if (field.starts_with('A')) header.pixel_aspect = parse_aspect(field.substr(1));
     if (field.starts_with('C')) {
       const Layout& layout = find_layout(field.substr(1));
       header.subsampling = layout.subsampling;
@@ -97,14 +106,18 @@ std::optional<YuvView> Y4mReader::next() {
   if (line.empty()) return std::nullopt;
   if (!line.starts_with(kFrameTag)) fail("damaged: there is no FRAME marker");
 
-  const auto& [width, height, rate, subsampling, chroma_planes, full_range] = header_;
-  read_pixels(static_cast<std::size_t>(width) * height +
-              chroma_planes * chroma_plane_size(width, height, subsampling));
+  read_pixels(frame_bytes());
   ++frames_;
-  const ImageView luma{pixels_.data(), width, height, width};
-  YuvView frame = chroma_planes > 0 ? planar_yuv(luma, subsampling) : YuvView{luma};
-  frame.full_range = full_range;
+  const ImageView luma{pixels_.data(), header_.width, header_.height, header_.width};
+  YuvView frame = header_.chroma_planes > 0 ? planar_yuv(luma, header_.subsampling) : YuvView{luma};
+  frame.full_range = header_.full_range;
   return frame;
+}
+
+std::size_t Y4mReader::frame_bytes() const {
+  return static_cast<std::size_t>(header_.width) * header_.height +
+         header_.chroma_planes *
+             chroma_plane_size(header_.width, header_.height, header_.subsampling);
 }
 
 // With a space for its newline, so that only the end of the input is empty.
@@ -127,7 +140,8 @@ void Y4mReader::read_pixels(std::size_t size) {
 }
 
 void Y4mReader::fail(std::string_view problem) const {
-  throw Error("at frame " + std::to_string(frames_) + ", the video is " + std::string(problem));
+  throw LostFrames("at frame " + std::to_string(frames_) + ", the video is " +
+                   std::string(problem));
 }
 
 }  // namespace freckle::io

@@ -27,12 +27,15 @@ class Y4mReader {
 
   [[nodiscard]] double time() const { return time_; }  // Of the last frame, in seconds.
   [[nodiscard]] double frame_rate() const { return header_.frame_rate; }
+  [[nodiscard]] double pixel_aspect() const { return header_.pixel_aspect; }
+  [[nodiscard]] std::size_t frame_bytes() const;  // Of pixels.
 
  private:
   struct Header {
     int width = 0;
     int height = 0;
     double frame_rate = 30;
+    double pixel_aspect = 1;
     Subsampling subsampling;
     int chroma_planes = 2;
     bool full_range = false;

@@ -78,6 +78,18 @@ TEST_F(JpegFile, IsRefusedByItsHeaderIfTooLarge) {
   EXPECT_THAT(error_reading(jpeg), HasSubstr("60000x60000, outside the limit"));
 }
 
+TEST_F(JpegFile, NamesTheFormatThatItReallyHas) {
+  EXPECT_THAT(error_reading("%PDF-1.4"), HasSubstr("it is PDF, which freckle does not read"));
+  EXPECT_THAT(error_reading("\xFF\x0A"), HasSubstr("it is JPEG XL"));
+  EXPECT_THAT(error_reading("....ftypisom"), HasSubstr("use `freckle track`"));
+  EXPECT_THAT(error_reading("....ftypheic"), HasSubstr("HEIC"));
+}
+
+TEST(ImageExtension, CountsInEitherCase) {
+  EXPECT_TRUE(has_image_extension("a.b/IMG_1.HEIC"));
+  EXPECT_FALSE(has_image_extension("a.jpg/notes.txt"));
+}
+
 TEST_F(JpegFile, SaysWhyItCannotBeRead) {
   EXPECT_THAT(error_reading(""), HasSubstr("the file is empty"));
   EXPECT_THAT(error_reading("plain text"), HasSubstr("é 1.jpg: not a"));

@@ -33,7 +33,8 @@ TEST_F(PiCamera, IsListedWithEachModeOnce) {
   ASSERT_GE(cameras.size(), 2);
   EXPECT_THAT(cameras[0].description, HasSubstr("imx219"));
   EXPECT_THAT(cameras[0].modes, ElementsAre(FieldsAre("YUV420", 640, 480, 206.65),
-                                            FieldsAre("YUV420", 1640, 1232, 41.85)));
+                                            FieldsAre("YUV420", 1640, 1232, 41.85),
+                                            FieldsAre("YUV420", 3280, 2464, 21.19)));
   EXPECT_EQ(cameras[1].name, "pi:1");
 }
 
@@ -51,6 +52,29 @@ TEST_F(PiCamera, AsksForRowsWithoutPadding) {
   EXPECT_THAT(folder.read("arguments"),
               testing::ContainsRegex("--camera 1 .*--width 768 --height 576"));
   EXPECT_EQ(image.row(0)[0], image.row(575)[767]);
+}
+
+TEST_F(PiCamera, SeesTheWholeWidthOfItsSensor) {
+  ASSERT_TRUE(open_source("pi:0", options)->read());
+  EXPECT_THAT(folder.read("arguments"),
+              testing::ContainsRegex("--height 480 .*--mode 1640:1232:10"));
+  ASSERT_TRUE(open_source("pi:2", options)->read());
+  EXPECT_THAT(folder.read("arguments"),
+              testing::ContainsRegex("--height 360 .*--mode 2304:1296:10"));
+  EXPECT_THAT(notices, ElementsAre());
+}
+
+TEST_F(PiCamera, SaysSoWhenOnlyACropReachesTheRate) {
+  options.frame_rate = 90;
+  ASSERT_TRUE(open_source("pi:0", options)->read());
+  EXPECT_THAT(folder.read("arguments"), HasSubstr("--mode 640:480:10"));
+  EXPECT_THAT(notices, ElementsAre(HasSubstr("only 39% of its width")));
+}
+
+TEST_F(PiCamera, HasFullRangeColours) {
+  const auto camera = open_source("pi");
+  const int n = camera->read().value().image.data[0];  // Y, U and V alike.
+  EXPECT_NEAR(camera->colour().data[1], n + (0.344 + 0.714) * (128 - n), 1);
 }
 
 TEST_F(PiCamera, GivesASlowReaderTheNewestFrame) {

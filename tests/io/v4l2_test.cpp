@@ -45,7 +45,10 @@ TEST(V4l2Node, IsACameraOnlyIfItGivesPicturesItself) {
   EXPECT_EQ(kind_of("uvcvideo", V4L2_CAP_META_CAPTURE), NodeKind::kOther);
   EXPECT_EQ(kind_of("bcm2835-codec", V4L2_CAP_VIDEO_M2M_MPLANE), NodeKind::kOther);
   EXPECT_EQ(kind_of("bcm2835-isp", V4L2_CAP_VIDEO_CAPTURE), NodeKind::kOther);
-  EXPECT_EQ(kind_of("unicam", V4L2_CAP_VIDEO_CAPTURE), NodeKind::kRawReceiver);
+  EXPECT_EQ(kind_of("unicam", V4L2_CAP_VIDEO_CAPTURE), NodeKind::kPiReceiver);
+  EXPECT_EQ(kind_of("tegra-video", V4L2_CAP_VIDEO_CAPTURE_MPLANE), NodeKind::kCamera);
+  EXPECT_EQ(kind_of("pispbe", V4L2_CAP_VIDEO_CAPTURE_MPLANE), NodeKind::kOther);
+  EXPECT_EQ(kind_of("intel-ipu6-isys", V4L2_CAP_VIDEO_CAPTURE_MPLANE), NodeKind::kRawReceiver);
   EXPECT_EQ(kind_of("isys", V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_IO_MC), NodeKind::kRawReceiver);
 }
 
@@ -58,14 +61,35 @@ TEST(V4l2Decoder, ReadsPaddedRowsInPlaceAndSkipsAShortFrame) {
   // Two red pixels on each of two rows, with 7 as the padding.
   const std::map<std::uint32_t, std::vector<std::uint8_t>> frames = {
       {V4L2_PIX_FMT_YUYV, {81, 90, 81, 240, 7, 7, 81, 90, 81, 240, 7, 7}},
+      {V4L2_PIX_FMT_YVYU, {81, 240, 81, 90, 7, 7, 81, 240, 81, 90, 7, 7}},
+      {V4L2_PIX_FMT_RGB24, {255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0}},
+      {V4L2_PIX_FMT_BGR24, {0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255}},
+      {V4L2_PIX_FMT_NV21, {81, 81, 7, 7, 7, 7, 81, 81, 7, 7, 7, 7, 240, 90, 7, 7, 7, 7}},
       {V4L2_PIX_FMT_NV12, {81, 81, 7, 7, 7, 7, 81, 81, 7, 7, 7, 7, 90, 240, 7, 7, 7, 7}},
       {V4L2_PIX_FMT_YUV420, {81, 81, 7, 7, 7, 7, 81, 81, 7, 7, 7, 7, 90, 7, 7, 240, 7, 7}}};
   for (const auto& [code, bytes] : frames) {
     V4l2Decoder decoder({.width = 2, .height = 2, .pixelformat = code, .bytesperline = 6});
-    EXPECT_EQ(decoder.luma(bytes).value().row(1), &bytes[6]);
+    EXPECT_EQ(decoder.luma({bytes}).value().row(1), &bytes[6]);
     EXPECT_LE(colour_difference(decoder.colour(), 1, 1, {0, 0, 255}), 1);
-    EXPECT_FALSE(decoder.luma(std::span(bytes).first(bytes.size() - 1)));
+    EXPECT_FALSE(decoder.luma({std::span(bytes).first(bytes.size() - 1)}));
   }
+}
+
+TEST(V4l2Decoder, ReadsUyvy) {
+  const std::vector<std::uint8_t> bytes = {90, 81, 240, 82};
+  V4l2Decoder decoder({.width = 2, .height = 1, .pixelformat = V4L2_PIX_FMT_UYVY});
+  EXPECT_EQ(decoder.luma({bytes}).value().data[1], 82);
+  EXPECT_LE(colour_difference(decoder.colour(), 0, 0, {0, 0, 255}), 1);
+}
+
+TEST(V4l2Decoder, ReadsPlanesThatHaveBuffersOfTheirOwn) {
+  const std::vector<std::uint8_t> luma(8, 81);
+  const std::vector<std::uint8_t> u = {0, 7, 7, 90, 7, 7};
+  const std::vector<std::uint8_t> v = {0, 7, 7, 240, 7, 7};
+  V4l2Decoder decoder({.width = 2, .height = 4, .pixelformat = V4L2_PIX_FMT_YUV420M}, 3);
+  ASSERT_TRUE(decoder.luma({luma, u, v}));
+  EXPECT_LE(colour_difference(decoder.colour(), 1, 3, {0, 0, 255}), 1);
+  EXPECT_FALSE(decoder.luma({luma, u}));
 }
 
 TEST(V4l2Decoder, ReadsMjpegWithoutHuffmanTablesAndSkipsATornFrame) {
@@ -76,9 +100,9 @@ TEST(V4l2Decoder, ReadsMjpegWithoutHuffmanTablesAndSkipsATornFrame) {
   const std::vector<std::uint8_t> bytes(jpeg.begin(), jpeg.end());
 
   V4l2Decoder decoder({.width = 1, .height = 1, .pixelformat = V4L2_PIX_FMT_MJPEG});
-  EXPECT_NEAR(decoder.luma(bytes).value().data[0], 76, 1);
+  EXPECT_NEAR(decoder.luma({bytes}).value().data[0], 76, 1);
   EXPECT_LE(colour_difference(decoder.colour(), 0, 0, {0, 0, 255}), 2);
-  EXPECT_FALSE(decoder.luma(std::span(bytes).first(bytes.size() - 6)));
+  EXPECT_FALSE(decoder.luma({std::span(bytes).first(bytes.size() - 6)}));
   EXPECT_FALSE(decoder.luma({}));
 }
 

@@ -1,17 +1,6 @@
-// The ffmpeg command makes the files, and shows how a player would turn them.
-#include <gmock/gmock.h>
-#include <netinet/in.h>
-#include <sys/socket.h>
-
-#include <future>
-#include <thread>
-
-#include "io/os/descriptor.h"
-#include "io/sources/open.h"
-#include "tests/io/listener.h"
-#include "tests/support/errors.h"
+// Video files. The ffmpeg command makes them, and shows how a player would turn them.
+#include "tests/io/clips.h"
 #include "tests/support/pixels.h"
-#include "tests/support/scratch_folder.h"
 
 namespace freckle::io {
 namespace {
@@ -20,28 +9,7 @@ using testing::DoubleNear;
 using testing::HasSubstr;
 using testing::Pointwise;
 
-class Video : public testing::Test, public Listener {
- protected:
-  std::string ffmpeg(const std::string& arguments, const std::string& name) {
-    const std::string command = "cd '" + folder.path().string() + "' && ffmpeg -v error -y " +
-                                arguments + " './" + name + "'";
-    EXPECT_EQ(std::system(command.c_str()), 0) << command;
-    return folder / name;
-  }
-
-  // Four frames a second.
-  std::string pattern(int frames, const std::string& name, const std::string& arguments = "") {
-    return ffmpeg("-f lavfi -i testsrc=s=64x48:r=4 -pix_fmt yuv420p -frames:v " +
-                      std::to_string(frames) + " " + arguments,
-                  name);
-  }
-
-  static std::string error_reading(const std::string& name) {
-    return error_of([&] { times_of(*open_source(name)); });
-  }
-
-  ScratchFolder folder;
-};
+using Video = WithClips;
 
 TEST_F(Video, StandsUprightHoweverThePhoneWasHeld) {
   pattern(1, "stored.mp4");
@@ -63,7 +31,7 @@ TEST_F(Video, KeepsUnevenTimesToTheLastFrame) {
 
 TEST_F(Video, ChangesSizeAndKeepsTimeWhereRecordingsWereJoined) {
   pattern(2, "small.ts", "-c:v libx264");
-  pattern(2, "large.ts", "-c:v libx264 -s 128x72");
+  pattern(2, "large.ts", "-c:v libx264 -vf scale=128:72,setsar=1");
   const auto video =
       open_source(folder.write("both.ts", folder.read("small.ts") + folder.read("large.ts")));
   for (const auto& [width, time] : {std::pair(64, 0.0), {64, 0.25}, {128, 0.5}, {128, 0.75}}) {
@@ -83,15 +51,52 @@ TEST_F(Video, GivesTheSameLumaFromTenBitsAndFromRgb) {
   }
 }
 
-TEST_F(Video, IsAnErrorWhenCutShort) {
-  for (const std::string name : {"a.mkv", "a.mp4", "a.avi"}) {
-    EXPECT_EQ(times_of(*open_source(pattern(80, name, "-c:v mjpeg -strict -1 -movflags faststart")))
-                  .size(),
-              80);
-    const std::string whole = folder.read(name);
-    EXPECT_THAT(error_reading(folder.write(name, whole.substr(0, whole.size() / 2))),
-                HasSubstr(name + ": the video is cut short"));
+TEST_F(Video, HasSquarePixelsAsAPlayerShowsIt) {
+  pattern(1, "wide.mp4", "-vf setsar=16/9");
+  ffmpeg("-i wide.mp4", "wide.y4m");
+  ffmpeg("-i wide.mp4 -c copy -metadata:s:v rotate=90", "turned.mp4");
+  for (const std::string name : {"wide.mp4", "wide.y4m", "turned.mp4"}) {
+    const auto video = open_source(folder / name);
+    const auto player = open_source(ffmpeg(
+        "-i " + name + " -vf 'scale=round(iw*sar):ih:flags=bilinear,setsar=1'", "shown.y4m"));
+    EXPECT_LT(mean_difference(video->read().value().image, player->read().value().image), 4)
+        << name;
+    EXPECT_LT(mean_difference(video->colour(), player->colour()), 20) << name;
   }
+}
+
+TEST_F(Video, ReportsLostFramesHoweverLittleIsCutOff) {
+  for (const std::string name : {"a.mkv", "a.mp4", "a.avi", "a.flv"}) {
+    pattern(80, name, "-c:v libx264 -g 1 -movflags faststart");
+    EXPECT_EQ(times_of(*open_source(folder / name)).size(), 80);
+    const std::string whole = folder.read(name);
+    for (const double kept : {0.5, 0.95}) {
+      const auto size = static_cast<std::size_t>(kept * whole.size());
+      EXPECT_THAT(error_reading(folder.write(name, whole.substr(0, size))),
+                  HasSubstr(name + ": the video is cut short"));
+    }
+  }
+}
+
+TEST_F(Video, GivesWhatFollowsAHoleAndThenReportsLostFrames) {
+  for (const std::string name : {"a.mkv", "a.mp4", "a.avi", "a.ts"}) {
+    pattern(80, name, "-c:v libx264 -g 1");
+    std::string bytes = folder.read(name);
+    const std::size_t hole = 14 * 188;  // MPEG-TS counts its packets only up to 16.
+    bytes.replace(bytes.size() / 3, hole, hole, '\0');
+    const auto video = open_source(folder.write(name, bytes));
+    int frames = 0;
+    EXPECT_THROW(while (video->read())++ frames, LostFrames) << name;
+    EXPECT_GT(frames, 50) << name;
+  }
+}
+
+TEST_F(Video, IsWholeThoughItWasTrimmedOrJoinedWithoutEncoding) {
+  pattern(16, "a.mp4", "-g 8");
+  EXPECT_EQ(times_of(*open_source(ffmpeg("-ss 1 -i a.mp4 -c copy", "trimmed.mp4"))).size(), 12);
+  ffmpeg("-i a.mp4 -c copy", "a.ts");
+  const std::string part = folder.read("a.ts");
+  EXPECT_EQ(times_of(*open_source(folder.write("twice.ts", part + part))).size(), 32);
 }
 
 TEST_F(Video, IsWholeThoughItsSoundGoesOn) {
@@ -115,77 +120,6 @@ TEST_F(Video, SaysWhyItCannotBeRead) {
 TEST_F(Video, KeepsTheSecretsOfAUrlOutOfMessages) {
   EXPECT_EQ(error_reading("unknown://me:p@ss@camera:554/key?token=1"),
             "unknown://camera:554: Protocol not found; check the address and the network");
-}
-
-// A stream on loopback, which sends its bytes and then stays silent until it hangs up.
-class Server {
- public:
-  Server() {
-    sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    auto* generic = reinterpret_cast<sockaddr*>(&address);
-    EXPECT_EQ(::bind(listener_.number(), generic, size), 0);
-    ::listen(listener_.number(), 1);
-    ::getsockname(listener_.number(), generic, &size);
-    url = "tcp://127.0.0.1:" + std::to_string(ntohs(address.sin_port));
-  }
-
-  std::unique_ptr<Source> open(const std::string& bytes, const SourceOptions& options) {
-    const auto sent = std::async(std::launch::async, [&] { serve(bytes); });
-    return open_source(url, options);
-  }
-
-  void serve(const std::string& bytes) {
-    ASSERT_TRUE(listener_.is_ready_within(std::chrono::seconds(30)));
-    client_ = Descriptor(::accept(listener_.number(), nullptr, nullptr));
-    EXPECT_EQ(::write(client_.number(), bytes.data(), bytes.size()), bytes.size());
-  }
-
-  void hang_up() { client_ = Descriptor(); }
-
-  void break_connection() {
-    const linger at_once{1, 0};
-    ::setsockopt(client_.number(), SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
-    hang_up();
-  }
-
-  std::string url;
-
- private:
-  Descriptor listener_{::socket(AF_INET, SOCK_STREAM, 0)};
-  Descriptor client_;
-};
-
-class Stream : public Video {
- protected:
-  Stream() { pattern(48, "live.ts", "-g 4 -bf 0"); }
-
-  std::string bytes() { return folder.read("live.ts"); }
-  Server server;
-};
-
-TEST_F(Stream, SkipsWhatASlowReaderMissed) {
-  const auto stream = server.open(bytes(), options);
-  EXPECT_TRUE(stream->info().is_live);
-  EXPECT_EQ(stream->read().value().time, 0);
-  std::this_thread::sleep_for(std::chrono::milliseconds(700));
-  EXPECT_GE(stream->read().value().time, 0.5);
-}
-
-TEST_F(Stream, StopsWhileItIsSilent) {
-  after_idling(3, [&] { stop = true; });
-  EXPECT_GT(times_of(*server.open(bytes(), options)).size(), 10);
-}
-
-TEST_F(Stream, ResumesAfterABrokenConnection) {
-  const auto stream = server.open(bytes(), options);
-  const auto again = std::async(std::launch::async, [&] {
-    server.break_connection();
-    server.serve(bytes());
-    server.hang_up();
-  });
-  EXPECT_GT(times_of(*stream).size(), 48);
-  EXPECT_THAT(notices, testing::ElementsAre(HasSubstr("waiting"), server.url + ": connected"));
 }
 
 }  // namespace

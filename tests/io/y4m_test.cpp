@@ -4,6 +4,8 @@
 #include <gmock/gmock.h>
 #include <sys/stat.h>
 
+#include <thread>
+
 #include "io/os/descriptor.h"
 #include "io/sources/open.h"
 #include "tests/io/listener.h"
@@ -101,13 +103,63 @@ TEST_F(Y4mSource, NamesTheFileThatIsCutShort) {
   EXPECT_THAT(error_of([&] { times_of(*source); }), HasSubstr("é 1.y4m: at frame 2"));
 }
 
-TEST_F(Y4mSource, StopsWithoutAnErrorWhileAPipeIsSilentInMidFrame) {
-  const std::string path = folder / "pipe.y4m";
-  ASSERT_EQ(::mkfifo(path.c_str(), 0600), 0);
-  const Descriptor writer(::open(path.c_str(), O_RDWR));
-  ASSERT_GT(::write(writer.number(), video.data(), video.size() - 1), 0);
+class Y4mPipe : public Y4mSource {
+ protected:
+  Y4mPipe() {
+    EXPECT_EQ(::mkfifo(path.c_str(), 0600), 0);
+    writer = Descriptor(::open(path.c_str(), O_RDWR));
+  }
+
+  void send(const std::string& bytes) const {
+    EXPECT_EQ(::write(writer.number(), bytes.data(), bytes.size()), bytes.size());
+  }
+
+  std::string path = folder / "pipe.y4m";
+  Descriptor writer;
+};
+
+TEST_F(Y4mPipe, StopsWithoutAnErrorWhileItIsSilentInMidFrame) {
+  send(video.substr(0, video.size() - 1));
   stop_when_idle();
   EXPECT_THAT(times_of(*open_source(path, options)), ElementsAre(0));
+}
+
+TEST_F(Y4mPipe, ThatComesFasterThanItPlaysIsARecordingAndIsReadWhole) {
+  for (int i = 2; i < 100; ++i) video += red_frame(4, 1);
+  send(video);
+  options.real_time = true;
+  options.every_frame = false;
+  const auto source = open_source(path, options);
+  writer = Descriptor();
+  EXPECT_FALSE(source->info().is_live);
+  const std::vector<double> times = times_of(*source);
+  ASSERT_EQ(times.size(), 100);
+  EXPECT_EQ(times.back(), 24.75);
+}
+
+TEST_F(Y4mPipe, ThatIsLiveSkipsNothingIfResultsAreSaved) {
+  send(video);
+  options.real_time = true;
+  const auto source = open_source(path, options);
+  writer = Descriptor();
+  EXPECT_TRUE(source->info().is_live);
+  EXPECT_THAT(times_of(*source), ElementsAre(0, 0.25));
+}
+
+TEST_F(Y4mPipe, ThatIsLiveGivesASlowReaderTheNewestFrameAtTheTimeOfTheClock) {
+  send("YUV4MPEG2 W1 H1 F100:1 Cmono\n");
+  options.real_time = true;
+  options.every_frame = false;
+  std::string next = "FRAME\na";
+  options.on_idle = [&] { send(std::exchange(next, "")); };
+  const auto source = open_source(path, options);
+  ASSERT_TRUE(source->read());
+  send("FRAME\nbFRAME\ncFRAME\nd");
+  next = "FRAME\ne";
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));
+  const Frame frame = source->read().value();
+  EXPECT_EQ(frame.image.data[0], 'e');
+  EXPECT_GT(frame.time, 0.2);
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <thread>
 
+#include "io/cameras/v4l2_camera.h"
+#include "io/cameras/v4l2_format.h"
 #include "io/cameras/v4l2_node.h"
 #include "io/sources/open.h"
 #include "io/sources/waiting.h"
@@ -80,7 +82,7 @@ TEST_F(Vivid, TwoCamerasAreListedAsTwoThoughTheyHaveSixNodes) {
 TEST_F(Vivid, GivesTheNearestSizeAndTheRateAsked) {
   plug_in(kOneCamera);
   const auto camera = open_source("", {.width = 650, .height = 470, .frame_rate = 10});
-  EXPECT_THAT(camera->info(), FieldsAre("/dev/video0", true, true, 10, 1, testing::_));
+  EXPECT_THAT(camera->info(), FieldsAre("/dev/video0", true, true, 10, 1, testing::_, testing::_));
   const Frame frame = camera->read().value();
   EXPECT_EQ(frame.image.width, 640);
   EXPECT_EQ(frame.image.height, 480);
@@ -94,6 +96,30 @@ TEST_F(Vivid, ShowsItsColourBarsInColour) {
   const ImageView bars = camera->colour();
   EXPECT_LT(colour_difference(bars, 220, 170, {0, 0, 191}), 6);
   EXPECT_LT(colour_difference(bars, 260, 170, {191, 0, 0}), 6);
+}
+
+TEST_F(Vivid, ShowsItsColourBarsThroughTheMultiPlanarInterface) {
+  plug_in("node_types=1 multiplanar=2");
+  const auto camera = open_source("", options);
+  ASSERT_TRUE(camera->read());
+  EXPECT_LT(colour_difference(camera->colour(), 220, 170, {0, 0, 191}), 6);
+}
+
+TEST_F(Vivid, ShowsItsColourBarsInEveryRawFormat) {
+  plug_in("node_types=1 multiplanar=2");
+  for (const V4l2Format& format : kV4l2Formats) {
+    if (format.packing == Packing::kJpeg || format.name == "GREY") continue;
+    const CameraMode mode{std::string(format.name), options.width, options.height};
+    const auto camera = open_v4l2_camera(V4l2Node("/dev/video0"), mode, options);
+    ASSERT_TRUE(camera->read()) << format.name;
+    EXPECT_LT(colour_difference(camera->colour(), 220, 170, {0, 0, 191}), 6) << format.name;
+  }
+}
+
+TEST_F(Vivid, PassesOverAFirstCameraThatDoesNotStart) {
+  plug_in(kTwoCameras);
+  set_control("Inject VIDIOC_STREAMON Error");
+  EXPECT_EQ(open_source("", options)->info().name, "/dev/video10");
 }
 
 TEST_F(Vivid, GivesASlowReaderAFrameFromAfterItsPause) {
