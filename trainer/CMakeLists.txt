@@ -26,6 +26,8 @@ add_subdirectory(render)
 
 add_library(freckle_train STATIC
   corpus/corpus.cpp
+  corpus/renders.cpp
+  corpus/subjects.cpp
   fit.cpp
   learning/augment.cpp
   learning/calibrate.cpp
@@ -39,6 +41,7 @@ add_library(freckle_train STATIC
   learning/quantize.cpp
   learning/relabel.cpp
   learning/stage_task.cpp
+  learning/student.cpp
   learning/task.cpp
   maths/products.cpp
   maths/random.cpp
@@ -47,10 +50,11 @@ add_library(freckle_train STATIC
   nets/optimiser.cpp
   nets/rbm.cpp
   nets/weights.cpp
+  recipe/data_recipe.cpp
   recipe/recipe.cpp
   recipe/recipe_table.cpp)
 target_link_libraries(freckle_train
-  PUBLIC freckle_train_data
+  PUBLIC freckle_train_data freckle_train_render
   PRIVATE freckle_train_maths fmt::fmt tomlplusplus::tomlplusplus ${DNNL_LIBRARY})
 
 add_subdirectory(evaluation)

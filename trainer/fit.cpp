@@ -29,9 +29,10 @@ StageSpec blank_stage() {
 }
 
 ModelSpec starting_model(const Recipe& recipe, const Corpus& corpus) {
-  ModelSpec model{.thresholds = {.accept_score = recipe.accept_score}};
+  ModelSpec model;
   if (recipe.start_from.empty()) {
     model.mean_shape = mean_shape_of(corpus, recipe.framing);
+    if (recipe.framing == Framing::kLabels) model.square_size = SquareSize::kSpread;
   } else {
     if (!std::filesystem::exists(recipe.start_from)) {
       throw Error(recipe.start_from.string() +
@@ -42,6 +43,9 @@ ModelSpec starting_model(const Recipe& recipe, const Corpus& corpus) {
       throw Error(recipe.start_from.string() + " is int8; start from its float32 form");
     }
   }
+  Thresholds& thresholds = model.thresholds;
+  thresholds.accept_score = recipe.accept_score.value_or(thresholds.accept_score);
+  thresholds.keep_score = recipe.keep_score.value_or(thresholds.keep_score);
   model.name = recipe.name;
   model.recipe = recipe.text;
   // A fine-tuned model still owes its first data the credit, and keeps their terms.
@@ -61,7 +65,7 @@ NetworkSpec quantize_on(const NetworkSpec& network, const Task& task, const Augm
   BatchMaker maker(task, settings, subjects);
   const NonFaces non_faces(subjects);
   // A finder spends nearly all its time on other things than faces.
-  const float share = task.point_outputs() == 0 && !subjects.non_faces.empty() ? 0.5F : 0;
+  const float share = task.is_finder() && !subjects.non_faces.empty() ? 0.5F : 0;
   return quantize_network(
       network, task.side(),
       batches_of(maker, subjects.train, 4, kCalibrationExamples, Random(0), &non_faces, share));
@@ -80,16 +84,21 @@ class Trainer {
       : recipe_(recipe),
         options_(options),
         fitted_{starting_model(recipe, corpus)},
-        subjects_(subjects_of(corpus, recipe.framing, fitted_.model.mean_shape)) {}
+        subjects_(subjects_of(corpus, recipe.framing, fitted_.model)),
+        data_(fingerprint_of(subjects_)) {}
 
   void train_finder(const FinderRecipe& finder) {
     if (subjects_.non_faces.empty()) throw Error("the finder cannot learn without non-faces");
     FinderSpec spec = model().finder.value_or(finder.settings);
     const bool is_trained = !spec.network.layers.empty();
     const auto shapes = is_trained ? shapes_of(spec.network) : shapes_of(finder);
-    const auto task = make_finder_task(window_of(shapes), spec.face_width);
-    const Training training = training_of(
-        "finder", fmt::format("{} {}", spec.face_width, spec.level_step), finder.net, *task);
+    const auto task_for = [&](const FineTuning& /*phase*/) {
+      return make_finder_task(window_of(shapes), spec.face_width);
+    };
+    const auto task = task_for(finder.net.fine_tune);
+    const Training training =
+        training_of("finder", fmt::format("{} {}", spec.face_width, spec.level_step), finder.net,
+                    *task, task_for);
     const auto model_with = [&](const NetworkSpec& network) {
       ModelSpec trial{.mean_shape = model().mean_shape, .stages = {blank_stage()}, .finder = spec};
       trial.finder->network = network;
@@ -107,22 +116,27 @@ class Trainer {
                                  : model().stages.emplace_back(StageSpec{stage.layout});
     const StageLayout& layout = spec.layout;
     const bool is_first = &spec == &model().stages.front();
-    FineTuning settings = stage.net.fine_tune;
-    if (subjects_.non_faces.empty()) settings.non_faces = 0;
-    const auto task = make_stage_task(layout, is_first, settings);
-    std::string identity = fmt::format("{} {} {} {} {} {} {}", fmt::join(layout.keypoints, ","),
-                                       layout.side, layout.width, layout.mirror_twin,
-                                       layout.has_errors, layout.has_score, is_first);
+    const auto task_for = [&](FineTuning phase) {
+      if (subjects_.non_faces.empty()) phase.non_faces = 0;
+      return make_stage_task(layout, is_first, phase);
+    };
+    const auto task = task_for(stage.net.fine_tune);
+    std::string identity = fmt::format(
+        "{} {} {} {} {} {} {} {} {} {}", fmt::join(layout.keypoints, ","), layout.side,
+        layout.width, layout.mirror_twin, layout.has_errors, layout.has_score, is_first,
+        fmt::join(layout.points, ","), layout.has_rotation, fmt::join(layout.values, ","));
     Scoring scoring{layout.has_score};
     if (layout.has_score && model().finder) {
       identity += describe(model().finder->network);
       scoring.model_with = [&, finder = quantize_finder(*model().finder, recipe_, subjects_)](
                                const NetworkSpec& network) {
-        return ModelSpec{
-            .mean_shape = model().mean_shape, .stages = {{layout, network}}, .finder = finder};
+        return ModelSpec{.mean_shape = model().mean_shape,
+                         .stages = {{layout, network}},
+                         .finder = finder,
+                         .square_size = model().square_size};
       };
     }
-    const Training training = training_of(layout.name, identity, stage.net, *task);
+    const Training training = training_of(layout.name, identity, stage.net, *task, task_for);
     const StartingNet start =
         is_trained ? StartingNet{spec.network, 1, true} : pretrain(training, shapes_of(stage));
     spec.network = fine_tune(training, start, scoring);
@@ -130,7 +144,9 @@ class Trainer {
 
   Fitted finish(const Corpus& corpus) {
     if (model().stages.size() > 1 || model().stages.front().layout.has_errors) {
-      calibrate(model(), quantize(model(), recipe_, corpus), subjects_.validation);
+      const ModelSpec int8 = quantize(model(), recipe_, corpus);
+      if (recipe_.start_from.empty()) calibrate_doubt(model(), int8, subjects_.validation);
+      calibrate(model(), int8, subjects_.validation, recipe_.error_scale);
     }
     return std::move(fitted_);
   }
@@ -147,14 +163,16 @@ class Trainer {
   }
 
   Training training_of(const std::string& name, const std::string& identity, const NetRecipe& net,
-                       const Task& task) {
+                       const Task& task, decltype(Training::task_for) task_for) {
     return {name,
             fmt::format("{} {} {}", recipe_.seed, name, identity),
+            data_,
             Random(stable_hash(name, recipe_.seed)),
             net,
             task,
             subjects_,
             options_,
+            std::move(task_for),
             fitted_.curves};
   }
 
@@ -162,6 +180,7 @@ class Trainer {
   const FitOptions& options_;
   Fitted fitted_;
   Subjects subjects_;
+  std::string data_;
 };
 
 }  // namespace
@@ -175,12 +194,12 @@ Fitted fit(const Recipe& recipe, const Corpus& corpus, const FitOptions& options
 
 Corpus prepare_corpus(const Recipe& recipe, const std::filesystem::path& folder,
                       const FitOptions& options) {
-  Corpus corpus = read_corpus(recipe, folder);
+  Corpus corpus = read_corpus(recipe, folder, options.checkpoints, options.progress);
   if (recipe.teacher.empty()) return corpus;
   const Recipe lessons = read_recipe(recipe.teacher);
   if (!lessons.teacher.empty())
     throw Error(recipe.teacher.string() + ": a teacher cannot have one");
-  const Corpus own = read_corpus(lessons, folder);
+  const Corpus own = read_corpus(lessons, folder, options.checkpoints, options.progress);
   const Model teacher(quantize(fit(lessons, own, options).model, lessons, own));
   for (DataSet& set : corpus) {
     if (set.recipe.relabel > 0) relabel(set.train, teacher, set.recipe.relabel);
@@ -189,7 +208,7 @@ Corpus prepare_corpus(const Recipe& recipe, const std::filesystem::path& folder,
 }
 
 ModelSpec quantize(const ModelSpec& model, const Recipe& recipe, const Corpus& corpus) {
-  const Subjects subjects = subjects_of(corpus, recipe.framing, model.mean_shape);
+  const Subjects subjects = subjects_of(corpus, recipe.framing, model);
   ModelSpec int8 = model;
   for (StageSpec& stage : int8.stages) {
     const StageRecipe* trained_by = find_stage(recipe, stage.layout.name);

@@ -128,9 +128,7 @@ NetworkSpec get_network(const ModelFile& file, const std::string& name, const Js
     const std::string prefix = layer_prefix(name, network.layers.size());
     LayerSpec& layer = network.layers.emplace_back();
     entry.get_to(layer.shape);
-    layer.activation =
-        static_cast<Activation>(index_of(entry.at("activation"), kActivationNames.size(),
-                                         [](int i) { return kActivationNames[i]; }));
+    layer.activation = choice<Activation>(entry.at("activation"), kActivationNames);
     get_tensor(file, prefix + "weights", layer.weights);
     get_tensor(file, prefix + "weights", layer.int8_weights);
     get_tensor(file, prefix + "scales", layer.scales);

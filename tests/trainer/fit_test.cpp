@@ -156,8 +156,8 @@ TEST(Recipe, OfEveryShippedModelIsTheOneInsideIt) {
 
 TEST(Augmentation, MovesTheKeypointsWithThePixels) {
   const Corpus corpus = toy_corpus(recipe_of(kToyDbn));
-  const Subjects subjects =
-      subjects_of(corpus, Framing::kLabels, mean_shape_of(corpus, Framing::kLabels));
+  const Subjects subjects = subjects_of(corpus, Framing::kLabels,
+                                        {.mean_shape = mean_shape_of(corpus, Framing::kLabels)});
   constexpr int kSide = 96;
   const auto task = make_stage_task({"mouth", {10, 11, 12}, kSide, 0.9F}, false, {});
   BatchMaker maker(*task,

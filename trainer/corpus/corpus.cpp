@@ -1,128 +1,194 @@
 #include "trainer/corpus/corpus.h"
 
 #include <algorithm>
+#include <iterator>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
 
 #include "freckle/error.h"
+#include "trainer/corpus/renders.h"
+#include "trainer/corpus/subjects.h"
 #include "trainer/data/stable_hash.h"
 
 namespace freckle::train {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr float kDefaultHoldout = 0.1F;
-constexpr int kLeastLabels = 3;  // To place a face by.
 
-// Where Kaggle's framing puts the eyes and the mouth.
-constexpr MeanShape kKaggleAnchors = [] {
-  MeanShape anchors;
-  anchors[kLeftEyeCenter] = {0.375F, -0.21F};
-  anchors[kRightEyeCenter] = {-0.375F, -0.21F};
-  anchors[kMouthLeftCorner] = {0.32F, 0.59F};
-  anchors[kMouthRightCorner] = {-0.32F, 0.59F};
-  return anchors;
-}();
-
-Placement whole_image(const LabelledFace& face) {
-  return Placement::whole(face.image->width, face.image->height);
+bool matches_any(const std::vector<std::string>& patterns, const LabelledFace& face) {
+  return std::ranges::any_of(patterns, [&](const std::string& p) { return matches(p, face.name); });
 }
 
-Placement square_by_anchors(const LabelledFace& face) {
-  Shape anchors = face.keypoints;
-  for (int k = 0; k < kKeypointCount; ++k) {
-    if (kKaggleAnchors[k] == CropPoint{}) anchors[k] = kUnlabelled;
-  }
-  return fit_square(kKaggleAnchors, anchors);
-}
-
-void add_subjects(const FaceSet& faces, Subject subject, bool needs_labels, Framing framing,
-                  const MeanShape& mean, std::vector<Subject>& subjects) {
-  for (const LabelledFace& face : faces) {
-    const auto labels = std::count_if(face.keypoints.begin(), face.keypoints.end(), is_labelled);
-    const bool is_placed =
-        labels >= kLeastLabels && fit_square(mean, face.keypoints).half_width() > 1;
-    if (needs_labels && !is_placed) continue;
-    subject.face = &face;
-    subject.square = is_placed ? fit_square(mean, face.keypoints) : whole_image(face);
-    subject.first_square = framing == Framing::kLabels ? subject.square : whole_image(face);
-    for (int k = 0; k < kKeypointCount; ++k) {
-      const Point label = face.keypoints[k];
-      subject.shape[k] = is_labelled(label) ? label : subject.square.to_frame(mean[k]);
+FaceSet tiles_of(const FaceSet& sheets, int side) {
+  FaceSet tiles;
+  for (const LabelledFace& sheet : sheets) {
+    const ImageView whole = sheet.image->view();
+    for (int top = 0; top + side <= whole.height; top += side) {
+      for (int left = 0; left + side <= whole.width; left += side) {
+        GreyImage tile{side, side};
+        for (int y = top; y < top + side; ++y) {
+          tile.pixels.insert(tile.pixels.end(), whole.row(y) + left, whole.row(y) + left + side);
+        }
+        const std::string name = sheet.name + " " + std::to_string(tiles.size() + 1);
+        tiles.push_back({name, name, std::make_shared<GreyImage>(std::move(tile))});
+      }
     }
-    subjects.push_back(subject);
+  }
+  return tiles;
+}
+
+// Null where a face has no landmarks.
+Point* label_of(LabelledFace& face, int label) {
+  if (label < kKeypointCount) return &face.keypoints[label];
+  const int point = label - kKeypointCount;
+  if (point == kLeftPupil) return &face.pupils.left;
+  if (point == kRightPupil) return &face.pupils.right;
+  return face.landmarks.empty() ? nullptr : &face.landmarks[point];
+}
+
+// A shift is along the head's own axes where they are known, so that it shortens as the head turns.
+void apply_convention(const DataRecipe& recipe, FaceSet& faces) {
+  if (recipe.shift.empty() && recipe.ignored.empty()) return;
+  for (LabelledFace& face : faces) {
+    const Placement square = square_by_anchors(face);
+    const auto across = [&](Vector3 axis) { return square.half_width() * Point{axis.x, axis.y}; };
+    const Point right = face.axes ? across(face.axes->right) : square.right;
+    const Point down = face.axes ? across(face.axes->down) : square.down;
+    for (const auto& [label, by] : recipe.shift) {
+      if (Point* point = label_of(face, label)) *point += by.x * right + by.y * down;
+    }
+    for (const int label : recipe.ignored) {
+      if (Point* point = label_of(face, label)) *point = kUnlabelled;
+    }
   }
 }
+
+class CorpusReader {
+ public:
+  CorpusReader(const Recipe& recipe, fs::path folder, fs::path cache, std::FILE* progress)
+      : recipe_(recipe), folder_(std::move(folder)), cache_(std::move(cache)), progress_(progress) {
+    if (!recipe.head.empty()) head_ = Head::load(folder_ / recipe.head);
+  }
+
+  // Renders come from the photographs' labels as they were read.
+  Corpus read() {
+    for (const DataRecipe& data : recipe_.data) corpus_.push_back({data});
+    for (DataSet& set : corpus_) {
+      if (!set.recipe.render) read_set(set);
+    }
+    for (DataSet& set : corpus_) {
+      if (set.recipe.render) render(set);
+    }
+    for (DataSet& set : corpus_) {
+      for (FaceSet* faces : {&set.train, &set.validation}) {
+        if (set.recipe.fit_head) label_by_fit(*head_, *faces);
+        apply_convention(set.recipe, *faces);
+      }
+    }
+    return std::move(corpus_);
+  }
+
+ private:
+  [[nodiscard]] float holdout_of(const DataSet& set) const {
+    const bool is_unsaid = set.recipe.holdout == 0 && set.recipe.held_out.empty();
+    return is_unsaid && &set == &corpus_.front() ? kDefaultHoldout : set.recipe.holdout;
+  }
+
+  FaceSet read_path(const DataRecipe& data, const std::string& path) {
+    const bool has_labels = data.role != Role::kNonFaces && data.role != Role::kCrops;
+    FaceSet& known = files_[{path, has_labels}];
+    if (known.empty()) {
+      const fs::path file = folder_ / path;
+      known = !has_labels                           ? read_images(file)
+              : recipe_.framing == Framing::kLabels ? read_training_faces(file)
+                                                    : read_faces(file);
+    }
+    FaceSet faces = data.tile > 0 ? tiles_of(known, data.tile) : known;
+    if (!data.only.empty()) {
+      std::erase_if(faces, [&](const LabelledFace& face) { return !matches_any(data.only, face); });
+    }
+    if (faces.empty()) throw Error(path + ": 'only' or 'tile' leaves nothing of it");
+    return faces;
+  }
+
+  void read_set(DataSet& set) {
+    const DataRecipe& data = set.recipe;
+    set.train = read_path(data, data.path);
+    for (const auto& [path, columns] : data.labels) add_labels(set.train, folder_ / path, columns);
+    if (!data.validation.empty()) {
+      set.validation = read_path(data, data.validation);
+      return;
+    }
+    set.validation = split_off(set.train, holdout_of(set), recipe_.seed);
+    const auto is_held = [&](const LabelledFace& face) { return matches_any(data.held_out, face); };
+    std::ranges::copy_if(set.train, std::back_inserter(set.validation), is_held);
+    std::erase_if(set.train, is_held);
+  }
+
+  [[nodiscard]] const DataSet& named(const std::string& name) const {
+    return *std::ranges::find(corpus_, name, [](const DataSet& set) { return set.recipe.name; });
+  }
+
+  // Held-out renders wear only held-out skins, so no skin lies on both sides.
+  void render(DataSet& set) {
+    const RenderRecipe& render = *set.recipe.render;
+    RenderSources sources{set.recipe.role == Role::kNonFaces ? nullptr : &*head_};
+    for (const std::string& name : render.backgrounds) {
+      std::ranges::copy(named(name).train, std::back_inserter(sources.backgrounds));
+    }
+    if (!render.hands.empty()) sources.hands = read_hands(folder_ / render.hands);
+    const auto draw = [&](FaceSet DataSet::*part, int count, std::uint64_t seed) {
+      RenderSources own = sources;
+      for (const std::string& name : render.skins) {
+        const DataSet& skins = named(name);
+        for (const LabelledFace& skin : skins.*part) {
+          own.skins.push_back(skin);
+          own.skin_weights.push_back(skins.recipe.weight * emphasis_of(skins.recipe, skin));
+          own.exact_brows.push_back(skins.recipe.exact_brows);
+        }
+      }
+      if (count > 0 && own.head != nullptr && own.skins.empty()) {
+        throw Error(set.recipe.name + ": its 'holdout' needs skins from a set that has one too");
+      }
+      return render_set(own, count, seed, folder_ / recipe_.head, cache_, progress_);
+    };
+    const std::uint64_t seed = stable_hash(set.recipe.name, recipe_.seed);
+    const auto held = static_cast<int>(holdout_of(set) * static_cast<float>(render.count));
+    set.train = draw(&DataSet::train, render.count - held, seed);
+    set.validation = draw(&DataSet::validation, held, seed + 1);
+  }
+
+  const Recipe& recipe_;
+  fs::path folder_;
+  fs::path cache_;
+  std::FILE* progress_;
+  std::optional<Head> head_;
+  std::map<std::pair<std::string, bool>, FaceSet> files_;  // Sets may share a folder.
+  Corpus corpus_;
+};
 
 }  // namespace
 
-Corpus read_corpus(const Recipe& recipe, const std::filesystem::path& folder) {
-  Corpus corpus;
-  for (const DataRecipe& data : recipe.data) {
-    const auto read = data.role == Role::kNonFaces ? read_images : read_faces;
-    DataSet set{data, read(folder / data.path)};
-    if (data.validation.empty()) {
-      const float share = data.holdout == 0 && corpus.empty() ? kDefaultHoldout : data.holdout;
-      set.validation = split_off(set.train, share, recipe.seed);
-    } else {
-      set.validation = read(folder / data.validation);
-    }
-    corpus.push_back(std::move(set));
-  }
-  return corpus;
+Corpus read_corpus(const Recipe& recipe, const fs::path& folder, const fs::path& cache,
+                   std::FILE* progress) {
+  return CorpusReader(recipe, folder, cache, progress).read();
 }
 
-MeanShape mean_shape_of(const Corpus& corpus, Framing framing) {
-  MeanShape mean;
-  float count = 0;
-  for (const LabelledFace& face : corpus.front().train) {
-    if (!is_fully_labelled(face)) continue;
-    const Placement square =
-        framing == Framing::kLabels ? square_by_anchors(face) : whole_image(face);
-    if (!(square.half_width() > 1)) continue;
-    for (int k = 0; k < kKeypointCount; ++k) mean[k] += square.to_crop(face.keypoints[k]);
-    ++count;
+float emphasis_of(const DataRecipe& recipe, const LabelledFace& face) {
+  float product = 1;
+  for (const auto& [pattern, emphasis] : recipe.emphasis) {
+    if (matches(pattern, face.name)) product *= emphasis;
   }
-  if (count == 0) throw Error(corpus.front().recipe.path + ": no face has all 15 keypoints");
-  // Symmetric, so that a face and its mirror image get the same square.
-  MeanShape symmetric;
-  for (int k = 0; k < kKeypointCount; ++k) {
-    const CropPoint twin = mean[kMirroredKeypoint[k]];
-    symmetric[k] = 0.5F / count * (mean[k] + CropPoint{-twin.x, twin.y});
-  }
-  return symmetric;
+  return product;
 }
 
-Subjects subjects_of(const Corpus& corpus, Framing framing, const MeanShape& mean) {
-  Subjects subjects;
-  for (int index = 0; const DataSet& set : corpus) {
-    const Subject member{.set = index++, .weight = set.recipe.weight};
-    if (set.recipe.role == Role::kNonFaces) {
-      for (const LabelledFace& scene : set.train) subjects.non_faces.push_back(scene.image.get());
-      continue;
-    }
-    const bool is_supervised = set.recipe.role == Role::kFaces;
-    add_subjects(set.train, member, is_supervised, framing, mean, subjects.pretrain);
-    if (!is_supervised) continue;
-    add_subjects(set.train, member, true, framing, mean, subjects.train);
-    if (set.recipe.relabel > 0) continue;  // Its validation labels are still in the old convention.
-    add_subjects(set.validation, member, true, framing, mean, subjects.validation);
-  }
-  if (subjects.train.empty() || subjects.validation.empty()) {
-    throw Error(corpus.front().recipe.path +
-                ": there are too few labelled faces to both train and validate; add faces, or "
-                "change 'holdout'");
-  }
-  return subjects;
-}
-
-std::string describe(const std::vector<Subject>& subjects) {
-  std::uint64_t hash = 0;
-  for (const Subject& subject : subjects) {
-    const ImageView image = subject.face->image->view();
-    hash = hash_bytes<std::uint8_t>({image.row(image.height / 2), 1UL * image.width}, hash);
-    hash = hash_bytes<Point>(subject.shape, hash);
-    hash = hash_bytes<Placement>({&subject.first_square, 1}, hash);
-    hash = hash_bytes<float>({&subject.weight, 1}, hash + subject.set);
-  }
-  return std::to_string(hash);
+Point extra_point(const LabelledFace& face, int point) {
+  if (point >= kLandmarkCount) return point == kLeftPupil ? face.pupils.left : face.pupils.right;
+  return face.landmarks.empty() ? kUnlabelled : face.landmarks[point];
 }
 
 }  // namespace freckle::train

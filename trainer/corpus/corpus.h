@@ -1,8 +1,8 @@
-// The data sets of a recipe, and where each face lies in its image.
+// The data sets of a recipe: read or rendered, and labelled as the recipe says.
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
-#include <string>
 #include <vector>
 
 #include "trainer/data/face_set.h"
@@ -18,32 +18,14 @@ struct DataSet {
 
 using Corpus = std::vector<DataSet>;
 
-Corpus read_corpus(const Recipe& recipe, const std::filesystem::path& folder);
+// Renders are kept in `cache`, if there is one. `progress` may be null.
+Corpus read_corpus(const Recipe& recipe, const std::filesystem::path& folder,
+                   const std::filesystem::path& cache = {}, std::FILE* progress = nullptr);
 
-// Of the first set.
-MeanShape mean_shape_of(const Corpus& corpus, Framing framing);
+// How often a face is drawn, beside the others of its set.
+float emphasis_of(const DataRecipe& recipe, const LabelledFace& face);
 
-// A face to learn from. It points into its corpus.
-struct Subject {
-  const LabelledFace* face = nullptr;
-  int set = 0;
-  float weight = 1;
-  Placement square;        // Fitted to the labels; the whole image if they are too few.
-  Placement first_square;  // What the first stage is given.
-  Shape shape;             // The labels, with the mean shape where they are missing.
-};
-
-struct Subjects {
-  std::vector<Subject> train;
-  std::vector<Subject> pretrain;  // With the sets that serve pretraining alone.
-  std::vector<Subject> validation;
-  std::vector<const GreyImage*> non_faces;
-};
-
-// Throws Error if there is nothing to train or validate on.
-Subjects subjects_of(const Corpus& corpus, Framing framing, const MeanShape& mean);
-
-// Text that differs whenever the subjects do, for naming checkpoints.
-std::string describe(const std::vector<Subject>& subjects);
+// One of the extra points of outputs.h.
+Point extra_point(const LabelledFace& face, int point);
 
 }  // namespace freckle::train

@@ -29,7 +29,7 @@ View::View(const Placement& crop, const Augmentation& settings, Random& random) 
            (1 - aspect) * down + shear * right};
 }
 
-void View::warp(const Subject& subject, float strength, Random& random) {
+void View::warp(const Subject& subject, float strength, bool turns, Random& random) {
   if (strength == 0) return;
   const Placement& face = subject.square;
   const auto bump = [&](Point centre, float radius, CropPoint shift) {
@@ -39,7 +39,7 @@ void View::warp(const Subject& subject, float strength, Random& random) {
                 1 / (in_crop * in_crop)};
   };
   // When a head turns, what stands out moves most: the middle of the face, and the nose still more.
-  const CropPoint turn{random.within(1), random.within(0.7F)};
+  const CropPoint turn = turns ? CropPoint{random.within(1), random.within(0.7F)} : CropPoint{};
   bumps_[0] = bump(face.to_frame({0, 0.15F}), 1.5F, turn);
   bumps_[1] = bump(subject.shape[kNoseTip], 0.5F, 0.4F * turn);
   for (Bump& local : std::span(bumps_).subspan(2)) {
@@ -81,6 +81,11 @@ void View::pixel_centres(int side, std::vector<Point>& centres) const {
       const CropPoint at{half_pixel * (2 * x + 1 - side), half_pixel * (2 * y + 1 - side)};
       row[x] = view.crop_.to_frame(at + view.displacement(at));
     }
+  }
+  if (!view.box_) return;
+  for (Point& centre : centres) {
+    const CropPoint at = view.box_->to_crop(centre);
+    centre = view.box_->to_frame({std::clamp(at.x, -1.0F, 1.0F), std::clamp(at.y, -1.0F, 1.0F)});
   }
 }
 
@@ -161,13 +166,15 @@ void Augmenter::relight(Random& random) {
     const auto shade = (edge.x * xs_ + edge.y * ys_ + random.within(2)).max(0).min(1);
     luma_ *= 1 - random.uniform(0.2F, 0.7F) * shade;
   }
-  luma_ = (luma_ * std::exp(random.uniform(-1.4F, 0.4F))).min(255);
+  luma_ = (luma_ * std::exp(random.uniform(random.chance(0.25F) ? -2.4F : -1.2F, 0.4F))).min(255);
 }
 
 void Augmenter::add_noise(Random& random) {
   const float contrast = std::sqrt((luma_ - luma_.mean()).square().mean());
   random.fill_normal(span_of(other_));
-  luma_ += contrast * 0.2F * random.uniform() * random.uniform() * other_;
+  // A dim picture's noise is the sensor's, however little contrast is left.
+  constexpr float kSensorNoise = 2;
+  luma_ += random.uniform() * (contrast * 0.2F * random.uniform() + kSensorNoise) * other_;
 }
 
 Placement random_square(const GreyImage& image, Random& random) {

@@ -3,11 +3,12 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "freckle/sampler.h"
-#include "trainer/corpus/corpus.h"
+#include "trainer/corpus/subjects.h"
 #include "trainer/maths/matrix.h"
 #include "trainer/maths/random.h"
 
@@ -19,8 +20,11 @@ class View {
   // `crop` jittered by `settings`, but not mirrored.
   View(const Placement& crop, const Augmentation& settings, Random& random);
 
-  // Bends the view as if the subject had turned a little and changed expression.
-  void warp(const Subject& subject, float strength, Random& random);
+  // Bends the view as if the subject had changed expression and, if `turns`, turned a little.
+  void warp(const Subject& subject, float strength, bool turns, Random& random);
+
+  // Smears what lies outside `box`, as if the image ended there.
+  void confine(const Placement& box) { box_ = box; }
 
   // Where points of the image appear in the view.
   void locate(std::span<const Point> points, std::span<CropPoint> out) const;
@@ -41,6 +45,7 @@ class View {
 
   Placement crop_;
   std::array<Bump, 6> bumps_;
+  std::optional<Placement> box_;
 };
 
 // Turns views into luma, degraded as a poor camera and a cluttered scene would. For one thread.

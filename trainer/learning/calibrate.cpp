@@ -1,5 +1,6 @@
 #include "trainer/learning/calibrate.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -8,21 +9,29 @@
 namespace freckle::train {
 namespace {
 
+constexpr float kDoubtMargin = 2;  // Real faces are harder than any that a model validates on.
+
 struct Errors {
   double real = 0;  // Summed, in half-widths of each face.
   double expected = 0;
 };
 
-// As the tracker runs it, on the faces of the set whose convention the model follows.
+// As the tracker runs it.
+Estimate followed(Cascade& cascade, const Subject& subject) {
+  const ImageView image = subject.face->image->view();
+  Estimate face = cascade.locate(image, subject.first_square);
+  face = cascade.locate(image, cascade.square_of(face.keypoints));
+  cascade.refine(image, face);
+  return face;
+}
+
+// On the faces of the set whose convention the model follows.
 Errors errors_of(const ModelSpec& model, const std::vector<Subject>& subjects) {
   Cascade cascade{Model(model)};
   Errors sums;
   for (const Subject& subject : subjects) {
     if (subject.set != subjects.front().set) break;
-    const ImageView image = subject.face->image->view();
-    Estimate face = cascade.locate(image, subject.first_square);
-    face = cascade.locate(image, cascade.square_of(face.keypoints));
-    cascade.refine(image, face);
+    const Estimate face = followed(cascade, subject);
     for (int k = 0; k < kKeypointCount; ++k) {
       if (!is_labelled(subject.face->keypoints[k])) continue;
       const float unit = subject.square.half_width();
@@ -47,18 +56,36 @@ float best_trust(ModelSpec model, std::size_t stage, const std::vector<Subject>&
 
 }  // namespace
 
-void calibrate(ModelSpec& model, ModelSpec int8, const std::vector<Subject>& validation) {
+void calibrate(ModelSpec& model, ModelSpec int8, const std::vector<Subject>& validation,
+               float error_scale) {
   for (std::size_t i = 1; i < model.stages.size(); ++i) {
     model.stages[i].trust = int8.stages[i].trust = best_trust(int8, i, validation);
   }
   if (!model.stages.front().layout.has_errors) return;
   const Errors errors = errors_of(int8, validation);
-  const auto shift = static_cast<float>(std::log(errors.real / errors.expected));
+  const auto shift = static_cast<float>(std::log(error_scale * errors.real / errors.expected));
   for (auto& [layout, network, trust] : model.stages) {
     for (int i = 0; i < layout.keypoint_count() && layout.has_errors; ++i) {
       network.layers.back().biases[layout.first_error() + i] += shift;
     }
   }
+  model.thresholds.usual_doubt *= std::exp(shift);
+  model.thresholds.most_doubt *= std::exp(shift);
+}
+
+void calibrate_doubt(ModelSpec& model, const ModelSpec& int8,
+                     const std::vector<Subject>& validation) {
+  if (!model.stages.front().layout.has_errors) return;
+  Cascade cascade{Model(int8)};
+  std::vector<float> doubts;
+  for (const Subject& subject : validation) {
+    if (subject.is_crop) continue;
+    doubts.push_back(
+        cascade.doubt_of(cascade.locate(subject.face->image->view(), subject.first_square)));
+  }
+  std::ranges::sort(doubts);
+  model.thresholds.usual_doubt = doubts[doubts.size() / 2];
+  model.thresholds.most_doubt = kDoubtMargin * doubts[doubts.size() * 99 / 100];
 }
 
 }  // namespace freckle::train

@@ -13,24 +13,27 @@ class FinderTask final : public Task {
   FinderTask(Window window, float face_width)
       : side_(window.side),
         outer_side_(side_ + kContrastWindow - 1),
-        width_(static_cast<float>(outer_side_) / face_width) {}
+        width_(static_cast<float>(outer_side_) / face_width),
+        outputs_(kFinderOutputCount, Output::kOther) {
+    outputs_[kFaceLogit] = Output::kScore;
+  }
 
   [[nodiscard]] int side() const override { return side_; }
-  [[nodiscard]] int output_count() const override { return kFinderOutputCount; }
-  [[nodiscard]] int point_outputs() const override { return 0; }
+  [[nodiscard]] const std::vector<Output>& outputs() const override { return outputs_; }
 
   void show_face(const Subject& subject, Augmenter& augmenter, Random& random,
                  std::span<float> input, std::span<float> target) const override {
     const Placement crop = subject.square.scaled(width_);
     View view(random.chance(augmenter.settings().mirror) ? crop.mirrored() : crop,
               augmenter.settings(), random);
-    view.warp(subject, augmenter.settings().warp, random);
+    view.warp(subject, augmenter.settings().warp, true, random);
     shoot(*subject.face->image, view, augmenter, random, input);
 
+    target[kFaceLogit] = 1;
+    if (subject.is_crop) return;
     const Placement& seen = view.crop();
     const CropPoint centre = seen.to_crop(subject.square.centre);
     const CropPoint down = seen.to_crop(subject.square.to_frame({0, 1})) - centre;
-    target[kFaceLogit] = 1;
     target[kOffsetX] = centre.x * width_ / 2;
     target[kOffsetY] = centre.y * width_ / 2;
     target[kLogScale] = std::log(crop.half_width() / seen.half_width());
@@ -42,8 +45,7 @@ class FinderTask final : public Task {
     // The window that made a false proposal was upright in its picture, at any turn from it.
     const Augmentation nearby{
         .rotation = 25, .scale = 0.15F, .shift = augmenter.settings().shift / 2};
-    shoot(*non_face.image, View(non_face.square.scaled(width_), nearby, random), augmenter, random,
-          input);
+    shoot(*non_face.image, non_face.view(width_, nearby, random), augmenter, random, input);
     target[kFaceLogit] = 0;
   }
 
@@ -68,6 +70,7 @@ class FinderTask final : public Task {
   int side_;
   int outer_side_;  // With the margin that local normalisation uses up.
   float width_;     // Of that, in faces.
+  std::vector<Output> outputs_;
 };
 
 }  // namespace

@@ -5,7 +5,6 @@
 
 #include "cascade.h"
 #include "freckle/finder.h"
-#include "trainer/learning/augment.h"
 
 namespace freckle::train {
 namespace {
@@ -16,23 +15,24 @@ constexpr float kSmallestFace = 32;
 constexpr float kMiningThreshold = 0.15F;
 constexpr std::size_t kProposalsPerPicture = 12;
 constexpr int kKeptPerPicture = 2;
+constexpr float kLeastWrongRoll = 1.35F;  // Radians.
 
 // Well outside what any jitter reaches, so that the two classes do not meet.
-Placement misplace(const Placement& face, Random& random) {
+Placement misplace(const Placement& face, bool is_crop, Random& random) {
   const Point direction = Placement::square({}, face.half_width(), random.within(kPi)).right;
   const float kind = random.uniform();
   float distance = random.uniform(0, 1);
   float size = std::exp(random.within(0.3F));
   float roll = face.roll() + random.within(0.5F);
-  if (kind < 0.5F) {
-    distance = random.uniform(1, 2);
-  } else if (kind < 0.8F) {
-    size = random.uniform(0.25F, 0.5F);
-  } else if (kind < 0.9F) {
-    size = random.uniform(2.3F, 3.5F);
-  } else {
+  if (is_crop || kind < 0.35F) {
     distance /= 3;
-    roll += kPi + random.within(0.8F);
+    roll = face.roll() + kPi + random.within(random.chance(0.5F) ? 0.6F : kPi - kLeastWrongRoll);
+  } else if (kind < 0.72F) {
+    distance = random.uniform(0.9F, 2);
+  } else if (kind < 0.93F) {
+    size = random.uniform(0.25F, 0.5F);
+  } else {
+    size = random.uniform(2.3F, 3.5F);
   }
   return Placement::square(face.centre + distance * direction, size * face.half_width(), roll);
 }
@@ -57,6 +57,7 @@ class Miner {
 
   std::vector<Mistake> search(const Subjects& subjects, Random random) {
     const Subject* subject = random.chance(0.25F) ? &random.pick(subjects.train) : nullptr;
+    if (subject != nullptr && subject->is_crop) subject = nullptr;
     const GreyImage& image =
         subject != nullptr ? *subject->face->image : *random.pick(subjects.non_faces);
     Placement view = random_square(image, random);
@@ -111,15 +112,26 @@ class Miner {
 
 }  // namespace
 
-NonFace NonFaces::draw(Random& random) const {
+NonFace NonFaces::draw(const Subject& subject, Random& random) const {
   const float kind = random.uniform();
-  if (kind < 0.5F && !hard_.empty()) return random.pick(hard_);
-  if (kind < 0.75F) {
-    const GreyImage* scene = random.pick(subjects_->non_faces);
-    return {scene, random_square(*scene, random)};
+  if (kind > 0.68F)
+    return {subject.face->image.get(), misplace(subject.square, subject.is_crop, random)};
+  NonFace non_face;
+  if (kind < 0.5F && !hard_.empty()) {
+    non_face = random.pick(hard_);
+  } else {
+    non_face.image = random.pick(subjects_->non_faces);
+    non_face.square = random_square(*non_face.image, random);
   }
-  const Subject& subject = random.pick(subjects_->train);
-  return {subject.face->image.get(), misplace(subject.square, random)};
+  // Or the cut edge alone would tell a face.
+  non_face.is_crop = subject.is_crop;
+  return non_face;
+}
+
+View NonFace::view(float width, const Augmentation& jitter, Random& random) const {
+  View view(square.scaled(width), jitter, random);
+  if (is_crop) view.confine(square.scaled(random.uniform(0.9F, 1.25F)));
+  return view;
 }
 
 void NonFaces::mine(const ModelSpec& model, int pictures, Random random) {

@@ -29,17 +29,11 @@ int epoch_size_of(const Phase& phase) {
 
 // Every subject once or, for an epoch of a set size, evenly spaced draws along their weights.
 std::vector<const Subject*> epoch_order(const Phase& phase, Random random) {
-  const auto weight_of = [&](const Subject& subject) -> double {
-    return phase.schedule.epoch_size == 0 ? 1 : subject.weight;
-  };
-  double total = 0;
-  for (const Subject& subject : phase.subjects) total += weight_of(subject);
-  const std::size_t size = epoch_size_of(phase);
   std::vector<const Subject*> order;
-  double due = random.uniform(0.01F, 0.99F);
-  for (const Subject& subject : phase.subjects) {
-    due += weight_of(subject) * size / total;
-    order.resize(std::min(size, static_cast<std::size_t>(due)), &subject);
+  if (phase.schedule.epoch_size == 0) {
+    for (const Subject& subject : phase.subjects) order.push_back(&subject);
+  } else {
+    order = draw_by_weight(phase.subjects, epoch_size_of(phase), random.uniform(0.01F, 0.99F));
   }
   random.shuffle(order);
   return order;
@@ -59,6 +53,17 @@ float run_epoch(const Phase& phase, int epoch, int steps, Optimiser& optimiser) 
   return static_cast<float>(sum / steps);
 }
 
+// One for the same settings and other data, or one from when names did not tell the data.
+bool has_unusable_checkpoint(const std::filesystem::path& folder, const std::string& settings) {
+  std::error_code absent;
+  return std::ranges::any_of(
+      std::filesystem::directory_iterator(folder, absent), [&](const auto& entry) {
+        const std::string name = entry.path().filename().string();
+        return name.ends_with(".checkpoint") &&
+               (name.starts_with(settings) || name.find('-') == std::string::npos);
+      });
+}
+
 void keep_as_best(const Phase& phase, float measure, Checkpoint& state) {
   state.best_measure = measure;
   state.curve.best_epoch = static_cast<int>(state.curve.validation.size());
@@ -76,9 +81,16 @@ Curve run_phase(const Phase& phase, const FitOptions& options) {
   Curve& curve = state.curve;
   curve.start = phase.validate();
   keep_as_best(phase, curve.start, state);
-  const auto file =
-      options.checkpoints / fmt::format("{:016x}.checkpoint", stable_hash(phase.identity));
-  if (std::filesystem::exists(file)) load_checkpoint(file, state, phase.parameters);
+  const std::string settings = fmt::format("{:016x}", stable_hash(phase.identity));
+  const auto file = options.checkpoints / fmt::format("{}-{}.checkpoint", settings, phase.data);
+  if (std::filesystem::exists(file)) {
+    load_checkpoint(file, state, phase.parameters);
+  } else if (options.progress != nullptr &&
+             has_unusable_checkpoint(options.checkpoints, settings)) {
+    fmt::print(options.progress,
+               "{}: no checkpoint here is known to match this data, so it starts afresh\n",
+               phase.name);
+  }
 
   Progress progress(options.progress, phase.schedule.epochs, epoch_size_of(phase));
   auto last_saved = Clock::now();

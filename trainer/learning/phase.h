@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "trainer/corpus/corpus.h"
+#include "trainer/corpus/subjects.h"
 #include "trainer/learning/curve.h"
 #include "trainer/maths/random.h"
 #include "trainer/nets/optimiser.h"
@@ -17,7 +17,8 @@ namespace freckle::train {
 struct Phase {
   std::string name;
   std::string measure;
-  std::string identity;  // All that the result depends on. It names the checkpoint.
+  std::string identity;  // All that the result depends on,
+  std::string data;      // with this fingerprint. The two name the checkpoint.
   Random random{0};
   Schedule schedule;
   std::vector<Subject> subjects;

@@ -102,11 +102,11 @@ LayerSpec train_rbm(const Training& training, const NetworkSpec& below, const La
   training.curves.push_back(run_phase(
       {.name = fmt::format("{}, RBM {}", training.name, below.layers.size() + 1),
        .measure = gaussian ? "score-matching cost" : "reconstruction error",
-       .identity = fmt::format(
-           "{} {} {}x{} {} {} {} {} {} {} {} {}", training.identity, describe(below), shape.outputs,
-           shape.kernel, static_cast<int>(hidden), settings.corruption, settings.gibbs_steps,
-           sampled, describe(schedule), describe(training.recipe.augment),
-           describe(training.subjects.pretrain), describe(training.subjects.validation)),
+       .identity = fmt::format("{} {} {}x{} {} {} {} {} {} {}", training.identity, describe(below),
+                               shape.outputs, shape.kernel, static_cast<int>(hidden),
+                               settings.corruption, settings.gibbs_steps, sampled,
+                               describe(schedule), describe(training.recipe.augment)),
+       .data = training.data,
        .random = random.fork(3),
        .schedule = schedule,
        .subjects = training.subjects.pretrain,

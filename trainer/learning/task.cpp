@@ -30,7 +30,7 @@ void BatchMaker::make(std::span<const Subject* const> subjects, Random random, B
     const std::span<float> target = span_of(batch.targets.row(i));
     batch.sets[i] = subjects[i]->set;
     if (own.chance(non_face_share)) {
-      task_->show_non_face(non_faces->draw(own), augmenter, own, input, target);
+      task_->show_non_face(non_faces->draw(*subjects[i], own), augmenter, own, input, target);
     } else {
       task_->show_face(*subjects[i], augmenter, own, input, target);
     }
@@ -40,15 +40,19 @@ void BatchMaker::make(std::span<const Subject* const> subjects, Random random, B
 std::vector<Batch> batches_of(BatchMaker& maker, const std::vector<Subject>& subjects, int repeats,
                               int most, Random random, const NonFaces* non_faces,
                               float non_face_share) {
+  std::vector<const Subject*> chosen(std::min<std::size_t>(most, repeats * subjects.size()));
+  for (std::size_t i = 0; i < chosen.size(); ++i)
+    chosen[i] = &subjects[i * subjects.size() / chosen.size()];
+  return batches_of(maker, chosen, random, non_faces, non_face_share);
+}
+
+std::vector<Batch> batches_of(BatchMaker& maker, std::span<const Subject* const> subjects,
+                              Random random, const NonFaces* non_faces, float non_face_share) {
   constexpr std::size_t kBatch = 100;
-  const std::size_t count = std::min<std::size_t>(most, repeats * subjects.size());
   std::vector<Batch> batches;
-  for (std::size_t first = 0; first < count; first += kBatch) {
-    std::vector<const Subject*> chosen;
-    for (std::size_t i = first; i < std::min(first + kBatch, count); ++i) {
-      chosen.push_back(&subjects[i * subjects.size() / count]);
-    }
-    maker.make(chosen, random.fork(first), batches.emplace_back(), non_faces, non_face_share);
+  for (std::size_t first = 0; first < subjects.size(); first += kBatch) {
+    maker.make(subjects.subspan(first, std::min(kBatch, subjects.size() - first)),
+               random.fork(first), batches.emplace_back(), non_faces, non_face_share);
   }
   return batches;
 }

@@ -15,9 +15,13 @@ class Task {
  public:
   virtual ~Task() = default;
 
-  [[nodiscard]] virtual int side() const = 0;           // Of the net's input.
-  [[nodiscard]] virtual int output_count() const = 0;   // With any that serve training alone.
-  [[nodiscard]] virtual int point_outputs() const = 0;  // The leading ones that are keypoints.
+  // A side point serves training alone, and comes after the outputs that the model keeps.
+  enum class Output { kPoint, kError, kScore, kOther, kSidePoint };
+
+  [[nodiscard]] virtual int side() const = 0;  // Of the net's input.
+  [[nodiscard]] virtual const std::vector<Output>& outputs() const = 0;
+  [[nodiscard]] int output_count() const { return static_cast<int>(outputs().size()); }
+  [[nodiscard]] bool is_finder() const { return outputs().front() == Output::kScore; }
 
   // Targets are ordered as the outputs are, and start as NaN, which means unknown.
   virtual void show_face(const Subject& subject, Augmenter& augmenter, Random& random,
@@ -65,6 +69,11 @@ class BatchMaker {
 // A few batches that show all of `subjects`, up to `most`, spread evenly.
 std::vector<Batch> batches_of(BatchMaker& maker, const std::vector<Subject>& subjects, int repeats,
                               int most, Random random, const NonFaces* non_faces = nullptr,
+                              float non_face_share = 0);
+
+// The same for exactly these subjects.
+std::vector<Batch> batches_of(BatchMaker& maker, std::span<const Subject* const> subjects,
+                              Random random, const NonFaces* non_faces = nullptr,
                               float non_face_share = 0);
 
 // The distortions that remain when a net is judged: only those that its crops have in use.

@@ -13,11 +13,13 @@ namespace freckle::train {
 struct Training {
   std::string name;
   std::string identity;  // What its examples depend on, beyond the recipe and the subjects.
+  std::string data;      // The fingerprint of the subjects.
   Random random;
   const NetRecipe& recipe;
-  const Task& task;
+  const Task& task;  // Of the first phase.
   const Subjects& subjects;
   const FitOptions& options;
+  std::function<std::unique_ptr<Task>(const FineTuning&)> task_for;
   std::vector<Curve>& curves;  // Gains one for each phase.
 };
 

@@ -35,7 +35,9 @@ class Connections final : public Layer {
         biases_{matrix_of(start.biases, 1) / gain},
         gain_(gain),
         is_lowest_(is_lowest),
-        inputs_(precision) {}
+        inputs_(precision) {
+    weights_.parameter.is_hidden = start.activation != Activation::kLinear;
+  }
 
   Matrix& forward(Matrix& values, Random* /*random*/) override {
     weights_.up(inputs_ = values, outputs_);

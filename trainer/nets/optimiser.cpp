@@ -44,7 +44,7 @@ class NesterovMomentum final : public Optimiser {
 };
 
 // Loshchilov and Hutter (2019).
-class AdamW final : public Optimiser {
+class AdamW : public Optimiser {
  public:
   AdamW(const Schedule& schedule, int steps_per_epoch)
       : schedule_(schedule), steps_(1.0F * schedule.epochs * steps_per_epoch) {}
@@ -62,14 +62,15 @@ class AdamW final : public Optimiser {
     unbias_ = std::sqrt(1 - std::pow(kSquareMemory, count)) / (1 - std::pow(kMeanMemory, count));
   }
 
- private:
+ protected:
   static constexpr float kMeanMemory = 0.9F;
-  static constexpr float kSquareMemory = 0.995F;
-  static constexpr float kWarmUpShare = 0.02F;
+
+  [[nodiscard]] float rate() const { return rate_; }
+  [[nodiscard]] float kept_by_decay() const { return 1 - rate_ * schedule_.weight_decay; }
 
   void move(Parameter& parameter, std::span<const float> gradient, Eigen::Index first) override {
     const float rate = rate_ * unbias_;
-    const float kept = parameter.factor ? 1 - rate_ * schedule_.weight_decay : 1;
+    const float kept = parameter.factor ? kept_by_decay() : 1;
     float* theta = parameter.value.data() + first;
     float* mean = parameter.velocity.data() + first;
     float* square = parameter.mean_square.data() + first;
@@ -80,10 +81,55 @@ class AdamW final : public Optimiser {
     }
   }
 
+ private:
+  static constexpr float kSquareMemory = 0.995F;
+  static constexpr float kWarmUpShare = 0.02F;
+
   Schedule schedule_;
   float steps_;
   float rate_ = 0;
   float unbias_ = 1;
+};
+
+using Dense = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+// Brings every singular value near 1, by Newton and Schulz's iteration. It runs on the rows' Gram
+// matrix, which is small.
+Dense orthogonalised(const Dense& rows) {
+  constexpr int kIterations = 4;
+  Dense gram = rows * rows.transpose();
+  const float size = std::max(gram.norm(), 1e-30F);
+  gram /= size;
+  Dense total = Dense::Identity(gram.rows(), gram.cols()) / std::sqrt(size);
+  for (int i = 0; i < kIterations; ++i) {
+    Dense step = 2.0315F * (gram * gram) - 4.775F * gram;
+    step.diagonal().array() += 3.4445F;
+    total = step * total;
+    if (i + 1 < kIterations) gram = step * gram * step;
+  }
+  return total * rows;
+}
+
+// Jordan and others (2024): a hidden layer's momentum is orthogonalised, so that its rare
+// directions learn as fast as its common ones. The rest is AdamW's, and steps are of the size of
+// AdamW's.
+class Muon final : public AdamW {
+ public:
+  using AdamW::AdamW;
+
+ private:
+  void move(Parameter& parameter, std::span<const float> gradient, Eigen::Index first) override {
+    if (!parameter.is_hidden) return AdamW::move(parameter, gradient, first);
+    const Eigen::Index inputs = parameter.value.cols();
+    const Eigen::Index units = std::ssize(gradient) / inputs;
+    const Matrix slope = Eigen::Map<const Matrix>(gradient.data(), units, inputs);
+    auto mean = parameter.velocity.middleRows(first / inputs, units);
+    mean += (1 - kMeanMemory) * (slope - mean);
+    const Dense direction = orthogonalised(mean + (1 - kMeanMemory) * (slope - mean));
+    const float step = rate() * 0.2F * std::sqrt(static_cast<float>(std::max(units, inputs)));
+    auto theta = parameter.value.middleRows(first / inputs, units);
+    theta = kept_by_decay() * theta - step * direction.array();
+  }
 };
 
 }  // namespace
@@ -96,6 +142,7 @@ void Optimiser::update(Parameter& parameter, std::span<const float> gradient, Ei
 }
 
 std::unique_ptr<Optimiser> make_optimiser(const Schedule& schedule, int steps_per_epoch) {
+  if (schedule.method == Method::kMuon) return std::make_unique<Muon>(schedule, steps_per_epoch);
   if (schedule.method == Method::kAdamW) return std::make_unique<AdamW>(schedule, steps_per_epoch);
   return std::make_unique<NesterovMomentum>(schedule, steps_per_epoch);
 }

@@ -17,6 +17,7 @@ struct Parameter {
   std::optional<Factor> factor;
   Matrix velocity;
   Matrix mean_square;
+  bool is_hidden = false;  // The weights of a hidden layer, a unit to a row.
 
   // Call after changing `value` by any other means than an optimiser.
   void refresh() {

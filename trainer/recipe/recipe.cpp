@@ -8,6 +8,7 @@
 
 #include "freckle/error.h"
 #include "trainer/data/text.h"
+#include "trainer/recipe/data_recipe.h"
 #include "trainer/recipe/recipe_table.h"
 
 namespace freckle::train {
@@ -22,7 +23,7 @@ void keys(Schedule& s, Visit& visit) {
   visit("epochs", s.epochs, 0, 1'000'000);
   visit("epoch_size", s.epoch_size, 0, 10'000'000);
   visit("batch", s.batch, 1, 4096);
-  visit("method", s.method, Names{"nesterov", "adamw"});
+  visit("method", s.method, Names{"nesterov", "adamw", "muon"});
   visit("rate", s.rate, 0, 1000);
   visit("l1", s.l1, 0, 1);
   visit("momentum", s.momentum, 0, 0.999F);
@@ -56,6 +57,9 @@ void keys(FineTuning& f, Visit& visit) {
   visit("non_faces", f.non_faces, 0.01F, 0.95F);
   visit("ibug_weight", f.ibug_weight, 0, 100);
   visit("favour_unusual", f.favour_unusual, 0, 10);
+  visit("point_weight", f.point_weight, 0, 100);
+  visit("rotation_weight", f.rotation_weight, 0, 100);
+  visit("value_weight", f.value_weight, 0, 100);
 }
 
 template <class Settings>
@@ -68,13 +72,18 @@ std::string describe_keys(Settings& settings) {
   return text;
 }
 
+void read_fine_tuning(RecipeTable& table, FineTuning& settings) {
+  keys(settings, table);
+  table("shares", settings.shares, 0.0F, 1000.0F);
+}
+
 // Tables at the top of a recipe give every net its defaults; a net's own tables override them.
 void read_training(RecipeTable& table, NetRecipe& net) {
   table("activation", net.activation, Names{"linear", "rectified", "logistic"});
   if (net.activation == Activation::kLinear) table.fail("activation", "must not be linear");
   table("batch_norm", net.batch_norm);
   table.each("augment", [&](RecipeTable& t) { keys(net.augment, t); });
-  table.each("fine_tune", [&](RecipeTable& t) { keys(net.fine_tune, t); });
+  table.each("fine_tune", [&](RecipeTable& t) { read_fine_tuning(t, net.fine_tune); });
   table.each("pretrain", [&](RecipeTable& t) {
     t.each("gaussian", [&](RecipeTable& s) { keys(net.pretrain.gaussian, s); });
     t.each("binary", [&](RecipeTable& s) { keys(net.pretrain.binary, s); });
@@ -86,6 +95,15 @@ void read_training(RecipeTable& table, NetRecipe& net) {
 
 void read_net(RecipeTable& table, NetRecipe& net) {
   read_training(table, net);
+  table.each("then", [&](RecipeTable& t) {
+    FineTuning next = net.later_phases.empty() ? net.fine_tune : net.later_phases.back();
+    read_fine_tuning(t, next);
+    // They shape the net, which the phases share.
+    for (const std::string_view key : {"loss", "keep_input", "keep_hidden", "ibug_weight"}) {
+      if (t.has(key)) t.fail(key, "cannot change after the first phase");
+    }
+    net.later_phases.push_back(next);
+  });
   table.each("layers", [&](RecipeTable& t) {
     LayerRecipe& layer = net.layers.emplace_back();
     t("units", layer.units, 1, 16384);
@@ -106,6 +124,16 @@ StageRecipe read_stage(RecipeTable& table, const NetRecipe& defaults) {
     layout.keypoints.resize(kKeypointCount);
     std::iota(layout.keypoints.begin(), layout.keypoints.end(), 0);
   }
+  for (const int label : read_labels(table, "points")) {
+    if (label < kKeypointCount) table.fail("points", "names a keypoint; put it in 'keypoints'");
+    layout.points.push_back(label - kKeypointCount);
+  }
+  Names value_names;
+  for (int i = 0; i < kValueCount; ++i) value_names.push_back(value_name(i));
+  for (const std::string& name : table.strings("values")) {
+    layout.values.push_back(table.choose("values", name, value_names));
+  }
+  table("rotation", layout.has_rotation);
   table("side", layout.side, 4, 128);
   table("width", layout.width, 0.05F, 8);
   table("mirror_twin", layout.mirror_twin);
@@ -127,24 +155,12 @@ FinderRecipe read_finder(RecipeTable& table, const NetRecipe& defaults) {
   return finder;
 }
 
-DataRecipe read_data(RecipeTable& table) {
-  DataRecipe data;
-  table("path", data.path);
-  table("role", data.role, Names{"faces", "pretraining", "non-faces"});
-  table("validation", data.validation);
-  table("holdout", data.holdout, 0.001F, 0.9F);
-  table("weight", data.weight, 0.001F, 1000);
-  table("relabel", data.relabel, 0, 1);
-  table.refuse_unknown_keys();
-  if (data.path.empty()) table.fail("path", "is missing");
-  return data;
-}
-
 // A net's form comes from the recipe or from the model that it starts from, never from both.
 void check_form(const RecipeTable& table, bool is_given) {
   if (!is_given && !table.has("layers")) table.fail("layers", "is missing");
-  for (const std::string_view key : {"layers", "keypoints", "side", "width", "mirror_twin",
-                                     "errors", "score", "face_width", "level_step", "threshold"}) {
+  for (const std::string_view key :
+       {"layers", "keypoints", "side", "width", "mirror_twin", "errors", "score", "points",
+        "values", "rotation", "face_width", "level_step", "threshold"}) {
     if (is_given && table.has(key)) table.fail(key, "comes from the 'start_from' model; remove it");
   }
 }
@@ -163,9 +179,7 @@ void check_recipe(const Recipe& recipe) {
     if (names.insert(stage.layout.name).second) continue;
     throw Error("two stages are named '" + stage.layout.name + "'");
   }
-  for (const DataRecipe& data : recipe.data) {
-    if (data.relabel > 0 && recipe.teacher.empty()) throw Error("'relabel' needs a 'teacher'");
-  }
+  check_data(recipe);
   if (!recipe.start_from.empty()) return;  // Layouts and layers are then the model's.
   for (const StageRecipe& stage : recipe.stages) {
     check_layout(stage.layout, &stage == &recipe.stages.front());
@@ -201,6 +215,9 @@ Recipe parse_recipe(std::string_view text, const std::filesystem::path& file) {
   table("seed", recipe.seed, 0, std::numeric_limits<int>::max());
   table("framing", recipe.framing, Names{"whole-image", "labels"});
   table("accept_score", recipe.accept_score, 0, 1);
+  table("keep_score", recipe.keep_score, 0, 1);
+  table("error_scale", recipe.error_scale, 0.1F, 10);
+  table("head", recipe.head);
   recipe.start_from = read_path("start_from");
   recipe.teacher = read_path("teacher");
   NetRecipe defaults;
@@ -259,6 +276,10 @@ std::vector<LayerShape> shapes_of(const FinderRecipe& finder) {
 
 std::string describe(Schedule schedule) { return describe_keys(schedule); }
 std::string describe(Augmentation augmentation) { return describe_keys(augmentation); }
-std::string describe(FineTuning fine_tuning) { return describe_keys(fine_tuning); }
+std::string describe(FineTuning fine_tuning) {
+  std::string text = describe_keys(fine_tuning);
+  for (const auto& [set, share] : fine_tuning.shares) text += fmt::format("{}={} ", set, share);
+  return text;
+}
 
 }  // namespace freckle::train

@@ -65,6 +65,23 @@ void RecipeTable::operator()(std::string_view key, float& value, float low, floa
   value = *read;
 }
 
+void RecipeTable::operator()(std::string_view key, std::optional<float>& value, float low,
+                             float high) {
+  float read = 0;
+  (*this)(key, read, low, high);
+  if (has(key)) value = read;
+}
+
+void RecipeTable::operator()(std::string_view key, CropPoint& value) {
+  const toml::node* node = find(key);
+  if (node == nullptr) return;
+  const toml::node_view pair(node);
+  value = {pair[0].value_or(2.0F), pair[1].value_or(2.0F)};
+  if (pair[2] || !(std::abs(value.x) <= 1 && std::abs(value.y) <= 1)) {
+    fail(key, "must be two numbers from -1 to 1, as in [0, 0.1]");
+  }
+}
+
 void RecipeTable::operator()(std::string_view key, bool& value) {
   const toml::node* node = find(key);
   if (node == nullptr) return;

@@ -3,9 +3,13 @@
 
 #include <toml++/toml.h>
 #include <initializer_list>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "freckle/geometry.h"
 
 namespace freckle::train {
 
@@ -17,6 +21,8 @@ class RecipeTable {
 
   void operator()(std::string_view key, int& value, int low, int high);
   void operator()(std::string_view key, float& value, float low, float high);
+  void operator()(std::string_view key, std::optional<float>& value, float low, float high);
+  void operator()(std::string_view key, CropPoint& value);
   void operator()(std::string_view key, bool& value);
   void operator()(std::string_view key, std::string& value);
 
@@ -30,6 +36,17 @@ class RecipeTable {
   [[nodiscard]] bool has(std::string_view key) const { return table_->contains(key); }
 
   std::vector<std::string> strings(std::string_view key);
+
+  // Replaces `values` by a table whose keys are the user's own. `bounds` are for each value.
+  template <class Value, class... Bounds>
+  void operator()(std::string_view key, std::map<std::string, Value>& values, Bounds... bounds) {
+    each(key, [&](RecipeTable& table) {
+      values.clear();
+      for (const auto& entry : *table.table_) {
+        table(entry.first.str(), values[std::string(entry.first.str())], bounds...);
+      }
+    });
+  }
 
   // Calls read(table) on a table, or on each of an array of tables.
   template <class Read>
