@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <optional>
 
+#include <optional>
 #include <array>
 #include <csignal>
 
