@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "cascade.h"
 #include "freckle/predictor.h"
 #include "io/os/atomic_file.h"
@@ -10,6 +12,7 @@
 #include "tests/support/random_model.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/trainer/toy_faces.h"
+#include "tests/trainer/toy_recipes.h"
 #include "trainer/learning/relabel.h"
 #include "trainer/learning/task.h"
 
@@ -18,61 +21,6 @@ namespace {
 
 using ::testing::AllOf;
 using ::testing::HasSubstr;
-
-constexpr std::string_view kData = "[[data]]\npath = 'faces.csv'\n";
-
-constexpr std::string_view kToyDbn = R"(
-[[stage]]
-layers = [{ units = 24 }, { units = 24 }]
-[pretrain]
-gaussian = { epochs = 3 }
-binary = { epochs = 3 }
-[fine_tune]
-epochs = 6
-batch = 16
-)";
-
-constexpr std::string_view kToyCascade = R"(
-[[data]]
-path = "scenes"
-role = "non-faces"
-[[stage]]
-score = true
-errors = true
-side = 24
-layers = [{ units = 8, kernel = 4, stride = 2 }, { units = 16, kernel = 3, stride = 2 }, { units = 32 }]
-[[stage]]
-name = "eye"
-keypoints = ["left_eye_center", "left_eye_inner_corner", "left_eye_outer_corner"]
-mirror_twin = true
-errors = true
-side = 12
-width = 0.4
-layers = [{ units = 8, kernel = 4, stride = 2 }, { units = 16 }]
-[finder]
-face_width = 16
-layers = [{ units = 8, kernel = 4, stride = 2 }, { units = 16, kernel = 3, stride = 2 }, { units = 16, kernel = 3 }]
-augment = { shift = 0.3, scale = 0.25 }
-fine_tune = { non_faces = 0.5 }
-[augment]
-shift = 0.2
-scale = 0.2
-[pretrain]
-gaussian = { epochs = 1, method = "adamw" }
-[fine_tune]
-epochs = 5
-epoch_size = 1200
-batch = 24
-method = "adamw"
-rate = 0.01
-loss = "distance"
-keep_input = 1
-keep_hidden = 1
-)";
-
-Recipe recipe_of(std::string_view tables, std::string_view top = "") {
-  return parse_recipe(std::string(top) + std::string(kData) + std::string(tables), "toy.toml");
-}
 
 Corpus toy_corpus(const Recipe& recipe) {
   Corpus corpus = {{recipe.data.front(), toy_faces(48), toy_faces(16, 2)}};
@@ -96,62 +44,6 @@ float mean_distance(const Shape& a, const Shape& b) {
 
 Face predict(const ModelSpec& model, const LabelledFace& face) {
   return Predictor(Model(model)).predict(face.image->view(), Placement::whole(96, 96));
-}
-
-std::string recipe_error(std::string_view tables) {
-  return error_of([&] { recipe_of(tables); });
-}
-
-TEST(Recipe, SuggestsTheKeyThatWasMeant) {
-  EXPECT_EQ(recipe_error("[[stage]]\n[fine_tune]\nepohcs = 3"),
-            "toy.toml:5: 'epohcs' is not a key here; did you mean 'epochs'?");
-  EXPECT_THAT(recipe_error("[[stage]]\nkeypoints = ['nose_top']"), HasSubstr("mean 'nose_tip'"));
-}
-
-TEST(Recipe, NamesTheLineOfABadValue) {
-  EXPECT_THAT(recipe_error("[[stage]]\nside = 1.5"),
-              HasSubstr("toy.toml:4: 'side' must be a whole"));
-  EXPECT_THAT(recipe_error("[augment]\nblur = nan"), HasSubstr("toy.toml:4: 'blur' must be"));
-  EXPECT_THAT(recipe_error("[[stage]]\nside = = 3"), HasSubstr("toy.toml:4: "));
-}
-
-TEST(Recipe, RefusesWhatCouldNotBeTrainedOrRun) {
-  EXPECT_THAT(recipe_error("[[stage]]\nscore = true\nlayers = [{ units = 4 }]"),
-              HasSubstr("non-faces"));
-  EXPECT_THAT(recipe_error("[[stage]]\nlayers = [{ units = 4, kernel = 2, stride = 3 }]"),
-              HasSubstr("does not fit"));
-  EXPECT_THAT(recipe_error("[[stage]]\nlayers = [{ units = 9000, kernel = 3 }]"),
-              HasSubstr("limit"));
-}
-
-TEST(Recipe, TakesANetsFormFromOnePlaceOnly) {
-  EXPECT_THAT(recipe_error("[[stage]]"), HasSubstr("'layers' is missing"));
-  const auto tuning_error = [](std::string_view top, std::string_view tables) {
-    return error_of([&] { recipe_of(tables, "start_from = 'a.frk'\n" + std::string(top)); });
-  };
-  EXPECT_THAT(tuning_error("", "[[stage]]"), HasSubstr("'framing' is needed"));
-  EXPECT_THAT(tuning_error("framing = 'labels'\n", "[[stage]]\nside = 48"),
-              HasSubstr("'side' comes from"));
-  EXPECT_THAT(tuning_error("framing = 'labels'\n", "[[stage]]\n[[stage]]"),
-              HasSubstr("two stages"));
-}
-
-TEST(Recipe, LetsANetOverrideTheDefaults) {
-  const Recipe recipe = recipe_of(kToyCascade);
-  EXPECT_EQ(recipe.stages[1].net.augment.shift, 0.2F);
-  EXPECT_EQ(recipe.finder->net.augment.shift, 0.3F);
-  EXPECT_EQ(recipe.finder->net.fine_tune.schedule.batch, 24);
-}
-
-TEST(Recipe, OfEveryShippedModelIsTheOneInsideIt) {
-  int count = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(FRECKLE_SOURCE_DIR "/models")) {
-    if (entry.path().extension() != ".frk") continue;
-    const ModelSpec model = read_model(entry.path());
-    EXPECT_EQ(model.recipe, read_recipe(entry.path().parent_path() / (model.name + ".toml")).text);
-    ++count;
-  }
-  EXPECT_GT(count, 0);
 }
 
 TEST(Augmentation, MovesTheKeypointsWithThePixels) {
@@ -212,6 +104,119 @@ TEST(Fit, TrainsAgainOnlyWhatAChangeAffects) {
   EXPECT_EQ(epochs_run(), 6);
   corpus[0].train[5].keypoints[kNoseTip].x += 1;
   EXPECT_EQ(epochs_run(), 12);
+}
+
+TEST(Fit, NoticesAChangeToAnyPixelOrLabel) {
+  const Corpus original = toy_corpus(recipe_of(kToyCascade));
+  const auto fingerprint_after = [&](const std::function<void(Corpus&)>& change) {
+    Corpus corpus = original;
+    corpus[0].train[3].landmarks.resize(kLandmarkCount);
+    change(corpus);
+    return fingerprint_of(
+        subjects_of(corpus, Framing::kLabels, {.mean_shape = testing::kToyMeanShape}));
+  };
+  const auto flip_a_corner = [](LabelledFace& face) {
+    GreyImage image = *face.image;
+    image.pixels.front() ^= 1;
+    face.image = std::make_shared<GreyImage>(image);
+  };
+  const std::set<std::string> all = {
+      fingerprint_after([](Corpus& /*same*/) {}),
+      fingerprint_after([&](Corpus& c) { flip_a_corner(c[0].train[3]); }),
+      fingerprint_after([&](Corpus& c) { flip_a_corner(c[0].validation[3]); }),
+      fingerprint_after([&](Corpus& c) { flip_a_corner(c[1].train[0]); }),
+      fingerprint_after([](Corpus& c) { c[0].train[3].landmarks[5].x += 1; }),
+      fingerprint_after([](Corpus& c) {
+        c[0].train[3].pupils.left = {1, 1};
+      }),
+      fingerprint_after([](Corpus& c) { c[0].train[3].values[kJawOpen] = 1; }),
+      fingerprint_after([](Corpus& /*same*/) {})};
+  EXPECT_EQ(all.size(), 7);
+}
+
+TEST(Fit, SaysSoWhenItCannotUseACheckpoint) {
+  const ScratchFolder folder;
+  const Recipe recipe = recipe_of(kToyDbn);
+  Corpus corpus = toy_corpus(recipe);
+  const auto messages = [&] {
+    ::testing::internal::CaptureStderr();
+    fit(recipe, corpus, {folder.path()});
+    return ::testing::internal::GetCapturedStderr();
+  };
+  EXPECT_THAT(messages(), ::testing::Not(HasSubstr("afresh")));
+  corpus[0].train.pop_back();
+  EXPECT_THAT(messages(), HasSubstr("no checkpoint here is known to match this data"));
+}
+
+TEST(Fit, GivesEachSetItsShareOfAPhase) {
+  Corpus corpus = {{{.name = "many"}, toy_faces(40), toy_faces(2)},
+                   {{.name = "few"}, toy_faces(4)},
+                   {{.name = "none"}, toy_faces(4)}};
+  const Subjects subjects =
+      subjects_of(corpus, Framing::kLabels, {.mean_shape = testing::kToyMeanShape});
+  const auto shared = with_shares(subjects.train, subjects.set_names, {{"many", 1}, {"few", 3}});
+  std::vector<int> counts(3);
+  for (const Subject* subject : draw_by_weight(shared, 400, 0.5)) ++counts[subject->set];
+  EXPECT_THAT(counts, ::testing::ElementsAre(100, 300, 0));
+}
+
+// Half of the faces have a bright bar between the eyes, and only those an open jaw.
+TEST(Fit, LearnsValuesAndPointsWithMuonAndKeepsThemWhenTunedWithoutThem) {
+  const Recipe recipe = recipe_of(R"(
+[[stage]]
+side = 24
+points = ["*_pupil"]
+values = ["jawOpen"]
+layers = [{ units = 8, kernel = 4, stride = 2 }, { units = 32 }]
+then = { epochs = 2, rate = 0.002 }
+[augment]
+shift = 0.05
+[fine_tune]
+epochs = 4
+epoch_size = 960
+batch = 24
+method = "muon"
+rate = 0.01
+weight_decay = 0.1
+value_weight = 0.5
+loss = "distance"
+keep_input = 1
+keep_hidden = 1
+)",
+                                  "framing = 'labels'\nactivation = 'rectified'\n");
+  const auto labelled = [](LabelledFace face, bool is_open) {
+    GreyImage image = *face.image;
+    for (int y = 5; y < 20 && is_open; ++y) std::fill_n(&image.pixels[y * 96 + 30], 36, 250);
+    face.image = std::make_shared<GreyImage>(image);
+    face.values[kJawOpen] = is_open ? 1 : 0;
+    face.pupils = {face.keypoints[kLeftEyeCenter] + Point{0, 6},
+                   face.keypoints[kRightEyeCenter] + Point{0, 6}};
+    return face;
+  };
+  Corpus corpus = toy_corpus(recipe);
+  for (FaceSet* faces : {&corpus[0].train, &corpus[0].validation}) {
+    for (int i = 0; LabelledFace & face : *faces) face = labelled(face, ++i % 2 == 0);
+  }
+  const ScratchFolder folder;
+  const Fitted fitted = fit_in(folder, recipe, corpus);
+  EXPECT_EQ(fitted.curves.size(), 2);
+  const LabelledFace open = labelled(toy_face("open"), true);
+  const Face seen = predict(fitted.model, open);
+  EXPECT_GT(seen.expression->at(kJawOpen), 0.7);
+  EXPECT_LT(predict(fitted.model, toy_face("shut")).expression->at(kJawOpen), 0.3);
+  EXPECT_LT(length(seen.pupils->left - open.pupils.left), 2);
+
+  Recipe tuning = recipe;
+  tuning.start_from = folder / "start.frk";
+  io::write_atomically(tuning.start_from, serialize_model(fitted.model));
+  Corpus own = toy_corpus(tuning);
+  for (FaceSet* faces : {&own[0].train, &own[0].validation}) {
+    for (LabelledFace& face : *faces) face.keypoints[kNoseTip].y += 4;
+  }
+  const ModelSpec tuned = fit_in(folder, tuning, own).model;
+  EXPECT_GT(predict(tuned, toy_face("shut")).keypoints[kNoseTip].y, kToyShape[kNoseTip].y + 2);
+  EXPECT_EQ(predict(tuned, open).pupils->left, seen.pupils->left);
+  EXPECT_EQ(predict(tuned, open).expression->at(kJawOpen), seen.expression->at(kJawOpen));
 }
 
 TEST(Fit, StopsWhenItDivergesAndKeepsItsBest) {

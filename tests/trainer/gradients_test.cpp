@@ -239,6 +239,12 @@ TEST(Losses, MatchFiniteDifferencesAndIgnoreMissingLabels) {
   const StageLayout with_errors{.keypoints = {0, 1, 2}, .has_errors = true};
   expect_task_gradients(*make_stage_task(with_errors, false, {.loss = Loss::kDistance}),
                         3 * normal(1, 9, 7), with_errors.first_error(), 9);
+  const StageLayout whole{.keypoints = {0},
+                          .points = {8, kLeftPupil},
+                          .has_rotation = true,
+                          .values = {kGazeYaw, kGazePitch}};
+  expect_task_gradients(*make_stage_task(whole, true, {.loss = Loss::kDistance}),
+                        3 * normal(1, whole.output_count(), 8), 0, whole.output_count());
   expect_task_gradients(*make_finder_task({16, 4}, 12), Row::Ones(5), 0, 5);
 }
 
