@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstring>
 #include <iterator>
 #include <memory>
@@ -88,6 +90,12 @@ FaceSet load_batch(const std::filesystem::path& file) try {
               error.what() + "]");
 }
 
+// With both eyes and the mouth out of sight, it would teach a score to see a face in any cover.
+bool is_hidden(const LabelledFace& face) {
+  return std::ranges::all_of(std::array{kEyeBlinkLeft, kEyeBlinkRight, kJawOpen},
+                             [&](Blendshape shape) { return std::isnan(face.values[shape]); });
+}
+
 std::string digest_of(const RenderSources& sources, const std::filesystem::path& head_file) {
   Digest digest;
   digest.add(describe_renderer());
@@ -123,6 +131,7 @@ FaceSet render_set(const RenderSources& sources, int count, std::uint64_t seed,
       if (!cache.empty()) save_batch(file, batch);
     }
     for (LabelledFace& face : batch) {
+      if (sources.head != nullptr && is_hidden(face)) continue;
       face.name = face.photograph = fmt::format("render {}", faces.size() + 1);
       faces.push_back(std::move(face));
     }
