@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "cascade.h"
+#include "float_layer.h"
 
 namespace freckle::train {
 namespace {
@@ -63,6 +64,7 @@ void calibrate(ModelSpec& model, ModelSpec int8, const std::vector<Subject>& val
   }
   if (!model.stages.front().layout.has_errors) return;
   const Errors errors = errors_of(int8, validation);
+  if (!(errors.expected > 0 && errors.real > 0)) return;  // An untrained stage gives no face.
   const auto shift = static_cast<float>(std::log(error_scale * errors.real / errors.expected));
   for (auto& [layout, network, trust] : model.stages) {
     for (int i = 0; i < layout.keypoint_count() && layout.has_errors; ++i) {
@@ -80,11 +82,11 @@ void calibrate_doubt(ModelSpec& model, const ModelSpec& int8,
   std::vector<float> doubts;
   for (const Subject& subject : validation) {
     if (subject.is_crop) continue;
-    doubts.push_back(
-        cascade.doubt_of(cascade.locate(subject.face->image->view(), subject.first_square)));
+    const Estimate face = cascade.locate(subject.face->image->view(), subject.first_square);
+    doubts.push_back(clamp_finite(cascade.doubt_of(face), 0, 10));
   }
   std::ranges::sort(doubts);
-  model.thresholds.usual_doubt = doubts[doubts.size() / 2];
+  model.thresholds.usual_doubt = doubts[doubts.size() * 3 / 4];
   model.thresholds.most_doubt = kDoubtMargin * doubts[doubts.size() * 99 / 100];
 }
 
