@@ -108,7 +108,7 @@ void Demuxer::on_log(void* context, int level, const char* /*format*/, std::va_l
 }
 
 std::string Demuxer::explain(int code) const {
-  const std::string cause = code == AVERROR_EXIT ? "it is silent" : describe_av_error(code);
+  std::string cause = code == AVERROR_EXIT ? "it is silent" : describe_av_error(code);
   if (!is_remote_) return cause;
   // A certificate that is refused gives no error of its own.
   return cause + (code == AVERROR(EIO) ? "; check the address, the network and its certificate"

@@ -46,7 +46,16 @@ double Original::finish(double last_time, double cut_time) {
   if (!was_whole()) rest.clear();
   for (const AvOwner<AVPacket>& packet : rest) sound_->write(*packet);
   if (sound_) sound_->finish();
-  return was_whole() && pictures_end_ > last_time + kRounding ? pictures_end_ : cut_time;
+  return was_whole() && end() > last_time + kRounding ? end() : cut_time;
+}
+
+// Where frames are reordered, the last one's packet may have another's length. A header that
+// promises much more than there is belongs to a file that was cut.
+double Original::end() const {
+  constexpr double kMostMissing = 0.5;
+  const AVStream& video = demuxer_.video();
+  const double stated = first_time() + av_q2d(video.time_base) * video.duration;
+  return stated > pictures_end_ && stated < pictures_end_ + kMostMissing ? stated : pictures_end_;
 }
 
 double Original::time_of(const AVPacket& packet) const {

@@ -25,6 +25,7 @@ class Original {
 
  private:
   [[nodiscard]] double time_of(const AVPacket& packet) const;
+  [[nodiscard]] double end() const;
   void advance();
 
   SourceOptions options_;

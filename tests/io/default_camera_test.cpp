@@ -67,7 +67,8 @@ TEST_F(DefaultCamera, StaysTheSameOnceChosen) {
 TEST_F(DefaultCamera, GivesEveryCauseWhenNoneWorks) {
   dark = {"loopback", "colour"};
   cameras[0].problem = "you may not use it";
-  EXPECT_THAT(error_of(connect), HasSubstr("colour: it sends no frames. infrared: you may not"));
+  EXPECT_THAT(error_of([&] { connect(); }),
+              HasSubstr("colour: it sends no frames. infrared: you may not"));
   cameras.clear();
   EXPECT_THROW(connect(), NoCamera);
 }

@@ -20,7 +20,7 @@ class Stream : public WithClips {
 
   // The server sends `bytes`, and then stays silent.
   std::unique_ptr<Source> open(const std::string& scheme, const std::string& bytes) {
-    const auto sent = std::async(std::launch::async, [&] {
+    [[maybe_unused]] const auto sent = std::async(std::launch::async, [&] {
       server.answer();
       server.send(bytes);
     });
@@ -89,7 +89,7 @@ TEST_F(Stream, StopsWhileItIsSilent) {
 TEST_F(Stream, ResumesAfterABrokenConnection) {
   const std::string bytes = transport_stream();
   const auto stream = open("tcp", bytes);
-  const auto again = std::async(std::launch::async, [&] {
+  [[maybe_unused]] const auto again = std::async(std::launch::async, [&] {
     server.break_connection();
     server.answer();
     server.send(bytes);
@@ -104,16 +104,13 @@ TEST_F(Stream, OfMjpegIsTimedByTheClockAndSkipsToTheNewestPicture) {
   const std::string fresh = mjpeg_part(200);
   std::string backlog = kMjpegReply;
   for (int i = 0; i < 12; ++i) backlog += old;
+  std::string when_idle;
+  options.on_idle = [&] { server.send(when_idle); };
   const auto stream = open("http", backlog);
+  when_idle = fresh;
   ASSERT_TRUE(stream->read());
-  std::this_thread::sleep_for(1s);
-  const auto later = std::async(std::launch::async, [&] {
-    std::this_thread::sleep_for(300ms);
-    server.send(fresh + fresh);
-  });
-  const Frame frame = stream->read().value();
-  EXPECT_GE(frame.time, 1);  // At FFmpeg's 25 frames a second, 14 frames take less.
-  EXPECT_NEAR(frame.image.data[0], 200, 3);
+  const Frame frame = read_slowly_until(*stream, [](int grey) { return grey > 190; });
+  EXPECT_GE(frame.time, 0.6);  // At FFmpeg's 25 frames a second, 14 frames take less.
 }
 
 TEST_F(Stream, OfAWholeFileIsNotLiveThoughItStatesNoLength) {
@@ -127,7 +124,7 @@ TEST_F(Stream, OfAWholeFileIsNotLiveThoughItStatesNoLength) {
 
 TEST_F(Stream, OfRtspArrivesWhereUdpDoesNot) {
   const std::string video = transport_stream();
-  const auto served = std::async(std::launch::async, [&] { serve_rtsp(video); });
+  [[maybe_unused]] const auto served = std::async(std::launch::async, [&] { serve_rtsp(video); });
   EXPECT_EQ(open_source("rtsp://" + server.address + "/camera")->read().value().image.width, 64);
 }
 
@@ -164,7 +161,7 @@ TEST_F(UntrustedStream, IsRefusedOverHttpsAndRtsps) {
 TEST_F(UntrustedStream, IsRefusedAsAPartOfAPlaylist) {
   const std::string list = "#EXTM3U\n#EXT-X-TARGETDURATION:12\n#EXTINF:12,\nhttps://" + address +
                            "/live.ts\n#EXT-X-ENDLIST\n";
-  const auto served = std::async(std::launch::async, [&] {
+  [[maybe_unused]] const auto served = std::async(std::launch::async, [&] {
     server.answer();
     EXPECT_THAT(server.request(), HasSubstr("list.m3u8"));
     server.send("HTTP/1.0 200 OK\r\n\r\n" + list);

@@ -4,8 +4,6 @@
 #include <gmock/gmock.h>
 #include <sys/stat.h>
 
-#include <thread>
-
 #include "io/os/descriptor.h"
 #include "io/sources/open.h"
 #include "tests/io/listener.h"
@@ -150,16 +148,13 @@ TEST_F(Y4mPipe, ThatIsLiveGivesASlowReaderTheNewestFrameAtTheTimeOfTheClock) {
   send("YUV4MPEG2 W1 H1 F100:1 Cmono\n");
   options.real_time = true;
   options.every_frame = false;
-  std::string next = "FRAME\na";
-  options.on_idle = [&] { send(std::exchange(next, "")); };
+  std::string when_idle = "FRAME\na";
+  options.on_idle = [&] { send(when_idle); };
   const auto source = open_source(path, options);
   ASSERT_TRUE(source->read());
-  send("FRAME\nbFRAME\ncFRAME\nd");
-  next = "FRAME\ne";
-  std::this_thread::sleep_for(std::chrono::milliseconds(200));
-  const Frame frame = source->read().value();
-  EXPECT_EQ(frame.image.data[0], 'e');
-  EXPECT_GT(frame.time, 0.2);
+  for (int i = 0; i < 12; ++i) send("FRAME\nb");
+  when_idle = "FRAME\nc";
+  EXPECT_GE(read_slowly_until(*source, [](int grey) { return grey == 'c'; }).time, 0.6);
 }
 
 }  // namespace
