@@ -19,12 +19,13 @@ configure_file(outputs/web/page_files.h.in generated/app/outputs/web/page_files.
 # All but main(), so that the tests can link it.
 add_library(freckle_commands STATIC
   bench/measure.cpp bench/report.cpp bench/timings.cpp
-  commands/bench.cpp commands/cameras.cpp commands/info.cpp commands/output_files.cpp
-  commands/predict.cpp commands/track.cpp
-  console/signals.cpp
-  outputs/csv.cpp outputs/json_lines.cpp outputs/network.cpp outputs/opentrack.cpp outputs/osc.cpp
-  outputs/output_file.cpp outputs/overlay.cpp outputs/text.cpp
-  pipeline/model_choice.cpp
+  commands/advice.cpp commands/bench.cpp commands/cameras.cpp commands/image_list.cpp
+  commands/info.cpp commands/output_files.cpp commands/predict.cpp commands/track.cpp
+  console/progress.cpp console/signals.cpp
+  outputs/csv.cpp outputs/file_names.cpp outputs/json_lines.cpp outputs/labels.cpp
+  outputs/network.cpp outputs/opentrack.cpp outputs/osc.cpp outputs/output_file.cpp
+  outputs/tally.cpp
+  pipeline/model_choice.cpp pipeline/tracking_settings.cpp
   outputs/web/access.cpp outputs/web/preview.cpp outputs/web/server.cpp outputs/web/token.cpp)
 target_include_directories(freckle_commands PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(freckle_commands
@@ -36,8 +37,8 @@ if(FRECKLE_HEADLESS)
   target_sources(freckle_commands PRIVATE desktop/headless.cpp)
 else()
   find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs videoio highgui)
-  target_sources(freckle_commands PRIVATE desktop/paint.cpp desktop/picture.cpp desktop/video.cpp
-                                          desktop/window.cpp)
+  target_sources(freckle_commands PRIVATE desktop/overlay.cpp desktop/paint.cpp desktop/panel.cpp
+                                          desktop/picture.cpp desktop/video.cpp desktop/window.cpp)
   target_link_libraries(freckle_commands PRIVATE ${OpenCV_LIBS})
   if(NOT APPLE)
     pkg_check_modules(XCB REQUIRED IMPORTED_TARGET xcb)

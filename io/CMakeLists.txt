@@ -5,7 +5,7 @@ find_package(JPEG REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
-add_library(freckle_os STATIC os/atomic_file.cpp)
+add_library(freckle_os STATIC os/atomic_file.cpp os/output_check.cpp)
 target_include_directories(freckle_os PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(freckle_os PUBLIC freckle::freckle PRIVATE fmt::fmt)
 

@@ -90,8 +90,11 @@ class Bench {
     tracker_.set_profiler(&profiler_);
   }
 
+  [[nodiscard]] const ModelSpec& model() const { return model_.spec(); }
+
   Measurements run(io::Source& source) {
     report_.source = source.info().name;
+    report_.frame_rate = source.info().is_live ? source.info().frame_rate : kPacedRate;
     track_paced(source);
     if (clip_.empty()) throw Error(report_.source + " gave no frames to time");
     note_memory();
@@ -109,22 +112,33 @@ class Bench {
     const bool had_face = !result_.faces.empty();
     profiler_.start();
     track_frame(tracker_, frame, result_);
+    std::vector<double>& all = timings.frame.microseconds;
+    if (frame_count_++ == 1) all.clear();  // The first counts as start-up, unless it is alone.
+    all.push_back(1e6 * result_.track_seconds);
     if (!had_face || result_.faces.empty()) return;
     timings.tracked_frame.microseconds.push_back(1e6 * result_.track_seconds);
     profiler_.add_to(timings);
     timings.add_step("JSON line", seconds_for([&] { format_json_line(result_, line_); }));
   }
 
+  std::optional<io::Frame> read(io::Source& source, Pacer& pacer, int number) {
+    const double start = steady_seconds();
+    if (!source.info().is_live) pacer.wait_until(number / kPacedRate);
+    std::optional<io::Frame> frame;
+    const double reading = seconds_for([&] { frame = source.read(); });
+    if (!frame) return frame;
+    const double work = report_.is_demo() ? reading : frame->decode_seconds;
+    report_.paced.add_step("capture wait", steady_seconds() - start - work);
+    report_.paced.add_step("decode", frame->decode_seconds);
+    return frame;
+  }
+
   void track_paced(io::Source& source) {
     Timings& timings = report_.paced;
     Pacer pacer;
     for (int count = 0; count < frames_ && !stop_flag(); ++count) {
-      const double start = steady_seconds();
-      if (!source.info().is_live) pacer.wait_until(count / kPacedRate);
-      const std::optional<io::Frame> frame = source.read();
+      const std::optional<io::Frame> frame = read(source, pacer, count);
       if (!frame) break;
-      timings.add_step("capture wait", steady_seconds() - start - frame->decode_seconds);
-      timings.add_step("decode", frame->decode_seconds);
       track(*frame, timings);
       if (const auto seconds = result_.capture_to_result_seconds) {
         timings.capture_to_result.microseconds.push_back(1e6 * *seconds);
@@ -137,7 +151,8 @@ class Bench {
 
   void draw(io::Source& source, Timings& timings) {
     ImageView colour;
-    timings.add_step("colour", seconds_for([&] { colour = source.colour(); }));
+    const double seconds = seconds_for([&] { colour = source.colour(); });
+    timings.add_step("colour", report_.is_demo() ? 0 : seconds);
     result_.colour = [colour] { return colour; };
     timings.add_step("drawing", seconds_for([&] { draw_unseen(result_); }));
   }
@@ -186,6 +201,7 @@ class Bench {
   void track_back_to_back() {
     tracker_.reset();
     result_.faces = {};
+    frame_count_ = 0;
     repeat(kBackToBackRounds * frames_, [&](int i) { track(clip_frame(i), report_.back_to_back); });
   }
 
@@ -202,6 +218,7 @@ class Bench {
   }
 
   int frames_;
+  int frame_count_ = 0;  // In this mode.
   double start_;
   Model model_;
   Tracker tracker_;
@@ -220,7 +237,9 @@ Measurements measure(const BenchSettings& settings) {
   Bench bench(settings);
   io::SourceOptions options = settings.tracking.source_options;
   options.loop = true;
-  return bench.run(*io::open_source(settings.tracking.source, options));
+  const std::unique_ptr<io::Source> source = io::open_source(settings.tracking.source, options);
+  say_what_is_unused(settings.tracking, source->info(), bench.model());
+  return bench.run(*source);
 }
 
 }  // namespace freckle::app

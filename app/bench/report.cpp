@@ -4,26 +4,29 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <map>
 #include <utility>
 
-#include "app/outputs/text.h"
+#include "app/outputs/fields.h"
+#include "app/outputs/json.h"
 
 namespace freckle::app {
 namespace {
 
 // Those that have any times.
 std::vector<const Series*> calls_of(const Timings& timings) {
-  std::vector calls = {&timings.tracked_frame, &timings.search_frame, &timings.capture_to_result};
+  std::vector calls = {&timings.frame, &timings.tracked_frame, &timings.search_frame,
+                       &timings.capture_to_result};
   std::erase_if(calls, [](const Series* series) { return series->microseconds.empty(); });
   return calls;
 }
 
 std::string table_row(const Series& series, std::string_view indent) {
-  return fmt::format("{:<22}{:>10.1f}{:>10.1f}{:>10.1f}{:>8}\n", std::string(indent) + series.name,
-                     series.percentile(0.5), series.percentile(0.99), series.percentile(1),
-                     series.microseconds.size());
+  return fmt::format("{:<22}{:>10.1f}{:>10.1f}{:>10.1f}{:>10.1f}{:>8}\n",
+                     std::string(indent) + series.name, series.mean(), series.percentile(0.5),
+                     series.percentile(0.99), series.percentile(1), series.microseconds.size());
 }
 
 // Two bins to an octave, so that the usual frame and the rare slow one both show.
@@ -46,30 +49,31 @@ std::string histogram(const Series& series) {
 }
 
 std::string table(std::string_view title, const Timings& timings) {
-  std::string text = fmt::format("\n{:<22}{:>10}{:>10}{:>10}{:>8}\n", title, "p50 us", "p99 us",
-                                 "max us", "frames");
+  std::string text = fmt::format("\n{:<22}{:>10}{:>10}{:>10}{:>10}{:>8}\n", title, "mean us",
+                                 "p50 us", "p99 us", "max us", "frames");
   for (const Series* call : calls_of(timings)) text += table_row(*call, "  ");
   text += "  steps\n";
   for (const Series& step : timings.steps) text += table_row(step, "    ");
   return text + histogram(timings.tracked_frame);
 }
 
+constexpr double kSteps = 100;  // In a microsecond, millisecond or megabyte.
+
 // "JSON line" becomes "json_line".
-std::string json_member(const Series& series, std::string_view suffix) {
+void add_series(Json& json, const Series& series, std::string_view suffix) {
   std::string key;
   for (const unsigned char c : series.name) key += c == ' ' ? '_' : std::tolower(c);
-  return fmt::format(R"({}:{{"p50":{:.2f},"p99":{:.2f},"max":{:.2f},"frames":{}}})",
-                     json_string(key += suffix), series.percentile(0.5), series.percentile(0.99),
-                     series.percentile(1), series.microseconds.size());
+  json[key.append(suffix)] = {{"mean", rounded(series.mean(), kSteps)},
+                              {"p50", rounded(series.percentile(0.5), kSteps)},
+                              {"p99", rounded(series.percentile(0.99), kSteps)},
+                              {"max", rounded(series.percentile(1), kSteps)},
+                              {"frames", series.microseconds.size()}};
 }
 
-std::string json_members(const Timings& timings) {
-  std::string text;
-  for (const Series* call : calls_of(timings)) text += json_member(*call, "_us") + ',';
-  std::vector<std::string> steps(timings.steps.size());
-  std::ranges::transform(timings.steps, steps.begin(),
-                         [](const Series& step) { return json_member(step, ""); });
-  return text + fmt::format(R"("steps_us":{{{}}})", fmt::join(steps, ","));
+void add_timings(Json& json, const Timings& timings) {
+  for (const Series* call : calls_of(timings)) add_series(json, *call, "_us");
+  Json& steps = json["steps_us"] = Json::object();
+  for (const Series& step : timings.steps) add_series(steps, step, "");
 }
 
 }  // namespace
@@ -77,21 +81,34 @@ std::string json_members(const Timings& timings) {
 std::string as_table(const Measurements& measurements) {
   const auto& m = measurements;
   std::string text = fmt::format(
-      "CPU       {}\nKernel    {}\nModel     {}\nSource    {}, {}x{}\n"
+      "Mean      {:.0f} us a frame, paced at {:.4g} frames a second, search included\n"
+      "p99       {:.0f} us\n"
+      "Load      {:.2f}% of one core, without decoding or drawing\n\n",
+      m.paced.frame.mean(), m.frame_rate, m.paced.frame.percentile(0.99), 100 * m.core_share());
+  text += fmt::format(
+      "CPU       {}\nKernel    {}\nModel     {}\nSource    {}, {}x{}{}\n"
       "Start-up  {:.1f} ms from loading the model to the first result\n",
-      m.cpu, m.kernel, m.model, m.source, m.width, m.height, m.startup_ms);
+      m.cpu, m.kernel, m.model, m.source, m.width, m.height,
+      m.is_demo() ? ": a moving photograph; name a clip or camera to time real video" : "",
+      m.startup_ms);
   if (m.peak_memory_mb) text += fmt::format("Memory    {:.1f} MB at most\n", *m.peak_memory_mb);
-  return text + table("Back to back", m.back_to_back) + table("Paced, as in use", m.paced);
+  return text + table("Paced, as in use", m.paced) + table("Back to back", m.back_to_back);
 }
 
 std::string as_json(const Measurements& measurements) {
   const auto& m = measurements;
-  std::string text = fmt::format(
-      R"({{"cpu":{},"kernel":{},"model":{},"source":{},"width":{},"height":{},"startup_ms":{:.2f},)",
-      json_string(m.cpu), json_string(m.kernel), json_string(m.model), json_string(m.source),
-      m.width, m.height, m.startup_ms);
-  if (m.peak_memory_mb) text += fmt::format(R"("peak_memory_mb":{:.1f},)", *m.peak_memory_mb);
-  return text + json_members(m.back_to_back) + ",\"paced\":{" + json_members(m.paced) + "}}\n";
+  Json json = {{"cpu", m.cpu},
+               {"kernel", m.kernel},
+               {"model", m.model},
+               {"source", m.source},
+               {"width", m.width},
+               {"height", m.height},
+               {"startup_ms", rounded(m.startup_ms, kSteps)}};
+  if (m.peak_memory_mb) json["peak_memory_mb"] = rounded(*m.peak_memory_mb, kSteps);
+  add_timings(json, m.back_to_back);
+  json["paced"] = {{"frame_rate", m.frame_rate}, {"core_share", rounded(m.core_share(), 1e6)}};
+  add_timings(json["paced"], m.paced);
+  return to_text(json) + '\n';
 }
 
 }  // namespace freckle::app

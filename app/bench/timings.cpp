@@ -2,8 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace freckle::app {
+
+double Series::mean() const {
+  return std::accumulate(microseconds.begin(), microseconds.end(), 0.0) /
+         static_cast<double>(microseconds.size());
+}
 
 double Series::percentile(double share) const {
   std::vector<double> sorted = microseconds;

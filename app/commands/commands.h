@@ -21,15 +21,21 @@ struct TrackSettings {
   std::vector<std::string> osc;
   std::vector<std::string> opentrack;
   std::int64_t frames = 0;  // 0 is no limit.
+  bool recentre = false;
+  bool all_points = false;
+  bool quiet = false;
 };
 
 struct PredictSettings {
-  std::vector<std::string> images;
+  std::vector<std::string> images;  // Files and folders.
   ModelChoice model;
   PredictorOptions predictor;
-  float field_of_view = TrackerOptions().field_of_view;
   bool whole_image = false;
   std::vector<std::string> files;
+  bool all_points = false;
+  std::optional<int> threads;  // Without it, one for each core.
+  bool quiet = false;
+  GivenOptions given;
 };
 
 int run_track(TrackSettings settings);

@@ -1,28 +1,42 @@
 // The files of --out: which kind each is, and that none overwrites an input.
 #pragma once
 
+#include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "app/outputs/csv.h"
 #include "app/outputs/output.h"
-#include "freckle/model_spec.h"
+#include "io/sources/source.h"
 
 namespace freckle::app {
 
-enum class FileKind { kJsonLines, kCsv, kVideo, kPicture };
+// From the quickest to write. All after kCsv show only some of a face's points.
+enum class FileKind { kJsonLines, kCsv, kImglab, kCoco, kVideo, kPicture, kPictureFolder };
 
-// By its extension. Throws Error for one that is unknown, or that this build cannot write.
+// In either case; `ending` is in lower case.
+bool has_ending(const std::string& name, std::string_view ending);
+
+std::optional<FileKind> kind_by_ending(const std::string& name);
+
+// Throws Error for a name of no known kind, or of one that this build cannot write.
 FileKind kind_of(const std::string& path);
 
-// Throws Error if an output is an input or another output under any name, or has no folder to go
-// in. It touches nothing, so a refused command leaves earlier results as they were.
-void check_files(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs);
+inline bool shows_points(const std::string& path) { return kind_of(path) > FileKind::kCsv; }
 
-CsvColumns columns_for(const ModelSpec& model, bool still_images);
+// Whether one of `outputs` is standard output.
+bool prints(const std::vector<std::string>& outputs);
 
-std::unique_ptr<Output> open_file(const std::string& path, CsvColumns columns,
-                                  double frame_rate = 0);
+// Throws Error if an output is an input or another output under any name, or cannot be written.
+// `pictures` are what the folders among `outputs` will get. It touches nothing.
+void check_files(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs,
+                 std::vector<std::filesystem::path> pictures = {});
+
+// The file is left as it is until there is a result for it.
+std::unique_ptr<Output> open_file(const std::string& path, const CsvColumns& columns,
+                                  const io::SourceInfo& source = {});
 
 }  // namespace freckle::app

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "app/outputs/output.h"
-#include "app/outputs/overlay.h"
+#include "io/images/image_buffer.h"
 #include "io/sources/source.h"
 
 namespace freckle::app {
@@ -17,14 +17,25 @@ void require_desktop(const std::string& what);
 // Empty if a window can be opened.
 std::string why_no_window();
 
-// Its keys switch `smooth`, which is not owned, and set stop_flag().
-std::unique_ptr<Output> open_window(const io::SourceInfo& source, bool& smooth);
+// What the window's keys change.
+struct Controls {
+  bool smooth = true;
+  bool all_points = false;
+  bool recentre = false;  // Until the tracker has been told.
+  bool paused = false;
+};
+
+// `controls` is not owned. The quit key sets stop_flag().
+std::unique_ptr<Output> open_window(const io::SourceInfo& source, Controls& controls);
 
 // Every frame with its overlay.
-std::unique_ptr<Output> open_video(const std::string& path, double frame_rate);
+std::unique_ptr<Output> open_video(const std::string& path, const io::SourceInfo& source);
 
 // The last frame, or the still image, with its overlay.
 std::unique_ptr<Output> open_picture(const std::string& path);
+
+// A still image in BGR. Throws Error.
+io::ImageBuffer read_colours(const std::string& path);
 
 // This build's share of showing a frame, without showing it, for `freckle bench` to time.
 void draw_unseen(const Result& result);

@@ -14,15 +14,19 @@ void require_desktop(const std::string& what) { refuse(what); }
 
 std::string why_no_window() { return "this headless build has no window"; }
 
-std::unique_ptr<Output> open_window(const io::SourceInfo& /*source*/, bool& /*smooth*/) {
+std::unique_ptr<Output> open_window(const io::SourceInfo& /*source*/, Controls& /*controls*/) {
   refuse("a window");
 }
 
-std::unique_ptr<Output> open_video(const std::string& path, double /*frame_rate*/) { refuse(path); }
+std::unique_ptr<Output> open_video(const std::string& path, const io::SourceInfo& /*source*/) {
+  refuse(path);
+}
 
 std::unique_ptr<Output> open_picture(const std::string& path) { refuse(path); }
 
-// The browser does the painting.
-void draw_unseen(const Result& result) { overlay_of(result, false); }
+io::ImageBuffer read_colours(const std::string& path) { refuse(path); }
+
+// The browser does the drawing.
+void draw_unseen(const Result& /*result*/) {}
 
 }  // namespace freckle::app

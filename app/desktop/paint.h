@@ -4,7 +4,7 @@
 #include <opencv2/core/mat.hpp>
 #include <string>
 
-#include "app/outputs/overlay.h"
+#include "app/desktop/overlay.h"
 
 namespace freckle::app {
 

@@ -68,8 +68,8 @@ class Video : public Output {
 
 }  // namespace
 
-std::unique_ptr<Output> open_video(const std::string& path, double frame_rate) {
-  return std::make_unique<Video>(path, frame_rate);
+std::unique_ptr<Output> open_video(const std::string& path, const io::SourceInfo& source) {
+  return std::make_unique<Video>(path, source.frame_rate);
 }
 
 }  // namespace freckle::app

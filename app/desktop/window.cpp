@@ -14,6 +14,7 @@
 #include "app/console/signals.h"
 #include "app/desktop/desktop.h"
 #include "app/desktop/paint.h"
+#include "app/desktop/panel.h"
 #include "freckle/error.h"
 #include "io/os/clock.h"
 
@@ -33,18 +34,16 @@ std::string unused_snapshot_name() {
 
 class Window : public Output {
  public:
-  Window(io::SourceInfo source, bool& smooth) : source_(std::move(source)), smooth_(smooth) {}
+  Window(io::SourceInfo source, Controls& controls)
+      : source_(std::move(source)), controls_(controls) {}
   ~Window() override { cv::destroyAllWindows(); }
 
   void write(const Result& result) override {
-    const bool is_first = frame_.empty();
-    paint_frame(result, source_.is_camera, frame_);
-    if (is_first) open();
-    latency_.record(result);
+    panel_.record(result);
     do {
       show(result);
-      take_key(paused_ ? 50 : 1);
-    } while (paused_ && !stop_flag());
+      take_key(controls_.paused ? 50 : 1);
+    } while (controls_.paused && !stop_flag());
   }
 
   void idle() override {
@@ -55,29 +54,30 @@ class Window : public Output {
   void open() {
     cv::namedWindow(kName, cv::WINDOW_NORMAL | cv::WINDOW_KEEPRATIO | cv::WINDOW_GUI_NORMAL);
     cv::setWindowTitle(kName, "freckle: " + source_.name);
-    const double fit = std::min({1.0, 1280.0 / frame_.cols, 800.0 / frame_.rows});
-    cv::resizeWindow(kName, cvRound(fit * frame_.cols), cvRound(fit * frame_.rows));
+    const double fit = std::min({1.0, 1280.0 / shown_.cols, 800.0 / shown_.rows});
+    cv::resizeWindow(kName, cvRound(fit * shown_.cols), cvRound(fit * shown_.rows));
   }
 
-  [[nodiscard]] std::string caption() const {
-    if (io::steady_seconds() < news_until_) return news_;
-    return fmt::format("space: {}    s: smoothing is {}    p: snapshot    q: quit",
-                       paused_ ? "resume" : "pause", smooth_ ? "on" : "off");
-  }
-
-  void show(const Result& result) {
-    Overlay overlay;
-    latency_.add_to(overlay, result);
-    add_caption(overlay, result, caption());
-    frame_.copyTo(shown_);
-    paint(overlay, shown_);
+  void show(Result result) {
+    const bool is_first = frame_.empty();
+    result.all_points = controls_.all_points;  // Its key works in a pause too.
+    paint_frame(result, source_.is_camera, frame_);
+    const int spare = std::max(0, Panel::kHeight - frame_.rows);
+    const float scale = static_cast<float>(frame_.rows + spare) / Panel::kHeight;
+    cv::copyMakeBorder(frame_, shown_, spare / 2, spare - spare / 2, 0,
+                       cvRound(scale * Panel::kWidth), cv::BORDER_CONSTANT, cv::Scalar::all(24));
+    const std::string news = io::steady_seconds() < news_until_ ? news_ : "";
+    paint(panel_.overlay(result, controls_, news, static_cast<float>(frame_.cols), scale), shown_);
+    if (is_first) open();
     cv::imshow(kName, shown_);
   }
 
   void take_key(int wait_milliseconds) {
     const int key = std::tolower(cv::waitKey(wait_milliseconds));
-    if (key == ' ') paused_ = !paused_;
-    if (key == 's') smooth_ = !smooth_;
+    if (key == ' ') controls_.paused = !controls_.paused;
+    if (key == 'a') controls_.all_points = !controls_.all_points;
+    if (key == 's') controls_.smooth = !controls_.smooth;
+    if (key == 'c') controls_.recentre = true;
     if (key == 'p') save_snapshot();
     if (key == 'q' || key == kEscape || was_closed()) stop_flag() = true;
   }
@@ -103,11 +103,10 @@ class Window : public Output {
   }
 
   io::SourceInfo source_;
-  bool& smooth_;
-  LatencyGraph latency_;
+  Controls& controls_;
+  Panel panel_;
   cv::Mat frame_;  // With its faces.
-  cv::Mat shown_;  // With the graph and the caption too.
-  bool paused_ = false;
+  cv::Mat shown_;  // With the panel too.
   bool was_visible_ = false;
   std::string news_;
   double news_until_ = 0;
@@ -124,8 +123,8 @@ std::string why_no_window() {
   return "";
 }
 
-std::unique_ptr<Output> open_window(const io::SourceInfo& source, bool& smooth) {
-  return std::make_unique<Window>(source, smooth);
+std::unique_ptr<Output> open_window(const io::SourceInfo& source, Controls& controls) {
+  return std::make_unique<Window>(source, controls);
 }
 
 }  // namespace freckle::app

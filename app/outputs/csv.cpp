@@ -1,92 +1,124 @@
 #include "app/outputs/csv.h"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
+#include <filesystem>
+#include <iterator>
+#include <utility>
 
+#include "app/outputs/fields.h"
+#include "app/outputs/file_names.h"
 #include "app/outputs/output_file.h"
-#include "app/outputs/text.h"
 
 namespace freckle::app {
 namespace {
 
-// Each name follows a comma.
-std::string face_header(CsvColumns columns) {
-  std::string header = columns.score ? ",id,score" : ",id";
-  for (const auto name : kKeypointNames) header += fmt::format(",{0}_x,{0}_y", name);
-  if (columns.expected_error) {
-    for (const auto name : kKeypointNames) header += fmt::format(",{}_error", name);
+// Calls visit(start of the name, its end, value) for each column after the id, so that the header
+// and the rows cannot disagree. Programs count columns, so new ones go last.
+template <class Visit>
+void for_each_cell(const Face& face, const CsvColumns& columns, Visit visit) {
+  constexpr Point kNowhere{kUnknown, kUnknown};
+  const auto visit_point = [&](std::string_view name, Point point) {
+    visit(name, "_x", rounded(point.x, kPixelSteps));
+    visit(name, "_y", rounded(point.y, kPixelSteps));
+  };
+  const auto visit_all = [&](std::string_view start, const auto& names, const auto& field,
+                             double steps) {
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      visit(start, names[i], field ? rounded(values_of(*field)[i], steps) : kUnknown);
+    }
+  };
+
+  if (columns.score) visit("score", "", rounded(face.score.value_or(kUnknown), kScoreSteps));
+  for (int k = 0; k < kKeypointCount; ++k) visit_point(kKeypointNames[k], face.keypoints[k]);
+  for (int k = 0; columns.expected_error && k < kKeypointCount; ++k) {
+    const float error = face.expected_error ? (*face.expected_error)[k] : kUnknown;
+    visit(kKeypointNames[k], "_error", rounded(error, kPixelSteps));
   }
-  if (columns.pose) {
-    for (const auto name : kPoseNames) header += fmt::format(",pose_{}", name);
+  if (columns.pose) visit_all("pose_", kPoseNames, face.pose, kPoseSteps);
+  visit_all("box_", kBoxNames, std::optional(face.box), kPixelSteps);
+  for (int i = 0; columns.landmarks && i < kLandmarkCount; ++i) {
+    visit_point(point_name(i), face.landmarks ? (*face.landmarks)[i] : kNowhere);
   }
-  return header;
+  if (columns.pupils) {
+    visit_point(point_name(kLeftPupil), face.pupils ? face.pupils->left : kNowhere);
+    visit_point(point_name(kRightPupil), face.pupils ? face.pupils->right : kNowhere);
+  }
+  if (columns.gaze) visit_all("gaze_", kGazeNames, face.gaze, kPoseSteps);
+  for (const Blendshape shape : columns.expression) {
+    const float value = face.expression ? (*face.expression)[shape] : kUnknown;
+    visit(kBlendshapeNames[shape], "", rounded(value, kScoreSteps));
+  }
 }
 
 class Csv : public Output {
  public:
-  Csv(const std::string& path, CsvColumns columns) : file_(path), columns_(columns) {
-    const std::string header = face_header(columns);
-    no_face_.assign(std::ranges::count(header, ','), ',');
-    file_.write((columns.file ? "file" : "frame,time") + header + '\n');
-  }
+  Csv(const std::string& path, CsvColumns columns)
+      : path_(path), file_(path), columns_(std::move(columns)) {}
 
   void write(const Result& result) override {
     rows_.clear();
-    for (const Face& face : result.faces) {
-      start_row(result);
-      append_face(face);
-      rows_ += '\n';
-    }
-    if (result.faces.empty()) {
-      start_row(result);
-      rows_ += no_face_ + '\n';
-    }
+    if (no_face_.empty()) add_header(result);
+    const std::string start =
+        result.file.empty() ? fmt::format("{},{}", result.frame, rounded(result.time, kTimeSteps))
+                            : file_cell(result.file);
+    for (const Face& face : result.faces) add_row(start, face);
+    if (result.faces.empty()) rows_ += start + no_face_ + '\n';
     file_.write(rows_);
   }
 
  private:
-  template <int Decimals>
-  void append_cell(double value) {
-    rows_ += ',';
-    append_number<Decimals>(rows_, value, "");
+  void add_header(const Result& result) {
+    rows_ = result.file.empty() ? "frame,time,id" : "file,id";
+    no_face_ = ",";
+    for_each_cell({}, columns_, [&](std::string_view start, std::string_view end, double) {
+      rows_ += fmt::format(",{}{}", start, end);
+      no_face_ += ',';
+    });
+    rows_ += '\n';
   }
 
-  void start_row(const Result& result) {
-    if (columns_.file) {
-      rows_ += csv_file_name(result.file);
-    } else {
-      rows_ += std::to_string(result.frame);
-      append_cell<kTimeDecimals>(result.time);
-    }
+  void add_row(const std::string& start, const Face& face) {
+    rows_ += fmt::format("{},{}", start, face.id);
+    for_each_cell(face, columns_, [&](std::string_view, std::string_view, double value) {
+      rows_ += ',';
+      if (std::isfinite(value)) fmt::format_to(std::back_inserter(rows_), FMT_COMPILE("{}"), value);
+    });
+    rows_ += '\n';
   }
 
-  void append_face(const Face& face) {
-    rows_ += ',' + std::to_string(face.id);
-    if (columns_.score) append_cell<kScoreDecimals>(face.score.value_or(NAN));
-    for (const Point point : face.keypoints) {
-      append_cell<kPixelDecimals>(point.x);
-      append_cell<kPixelDecimals>(point.y);
-    }
-    for (int k = 0; columns_.expected_error && k < kKeypointCount; ++k) {
-      append_cell<kPixelDecimals>(face.expected_error ? (*face.expected_error)[k] : NAN);
-    }
-    if (!columns_.pose) return;
-    for (const float value : values_of(face.pose.value_or(HeadPose{}))) {
-      append_cell<kPoseDecimals>(face.pose ? value : NAN);
-    }
+  // A path that already leads from this file's folder to the image stays as it was given.
+  [[nodiscard]] std::string file_cell(const std::filesystem::path& image) const {
+    const bool stays = image.is_absolute() || !path_.has_parent_path();
+    const std::string name = as_utf8(stays ? image.string() : path_from(path_, image));
+    // A spreadsheet would run "=name" as a formula. "./=name" is text, and still the same file.
+    std::string cell = name.find_first_of("=+-@ \t\r\n") == 0 ? "\"./" : "\"";
+    for (const char c : name) cell.append(c == '"' ? 2 : 1, c);
+    return cell + '"';
   }
 
+  std::filesystem::path path_;
   OutputFile file_;
   CsvColumns columns_;
-  std::string no_face_;
+  std::string no_face_;  // The empty cells of a row.
   std::string rows_;
 };
 
 }  // namespace
 
-std::unique_ptr<Output> open_csv(const std::string& path, CsvColumns columns) {
+CsvColumns columns_for(const ModelSpec& model) {
+  return {.score = model.has_score(),
+          .expected_error = model.stages.front().layout.has_errors,
+          .pose = true,
+          .landmarks = model.has_landmarks(),
+          .pupils = model.has_pupils(),
+          .gaze = model.has_gaze(),
+          .expression = model.blendshapes()};
+}
+
+std::unique_ptr<Output> open_csv(const std::string& path, const CsvColumns& columns) {
   return std::make_unique<Csv>(path, columns);
 }
 

@@ -3,19 +3,26 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "app/outputs/output.h"
+#include "freckle/model_spec.h"
 
 namespace freckle::app {
 
 // The header comes before the first face, so it must be told what faces will hold.
 struct CsvColumns {
-  bool file = false;  // In place of frame and time.
-  bool score = true;
-  bool expected_error = true;
-  bool pose = true;
+  bool score = false;
+  bool expected_error = false;
+  bool pose = false;
+  bool landmarks = false;
+  bool pupils = false;
+  bool gaze = false;
+  std::vector<Blendshape> expression;
 };
 
-std::unique_ptr<Output> open_csv(const std::string& path, CsvColumns columns);
+CsvColumns columns_for(const ModelSpec& model);
+
+std::unique_ptr<Output> open_csv(const std::string& path, const CsvColumns& columns);
 
 }  // namespace freckle::app

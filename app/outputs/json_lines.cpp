@@ -1,51 +1,67 @@
-// The text is put together directly: building a JSON tree would take as long as tracking a face.
 #include "app/outputs/json_lines.h"
 
+#include <cmath>
+#include <utility>
+
+#include "app/outputs/fields.h"
+#include "app/outputs/json.h"
 #include "app/outputs/output_file.h"
-#include "app/outputs/text.h"
 
 namespace freckle::app {
 namespace {
 
-template <class Value, std::size_t Count, class AppendValue>
-void append_object(std::string& line, const std::array<std::string_view, Count>& names,
-                   const std::array<Value, Count>& values, AppendValue append_value) {
-  for (std::size_t i = 0; i < Count; ++i) {
-    line += i == 0 ? '{' : ',';
-    line += '"';
-    line += names[i];
-    line += "\":";
-    append_value(values[i]);
-  }
-  line += '}';
+// An ordered object that outgrew its room would copy every member.
+Json object_with_room(std::size_t members) {
+  Json object = Json::object();
+  object.get_ref<Json::object_t&>().reserve(members);
+  return object;
 }
 
-void append_face(std::string& line, const Face& face) {
-  const auto append_pixels = [&](float value) { append_number<kPixelDecimals>(line, value); };
-  line += "{\"id\":";
-  line += std::to_string(face.id);
-  if (face.score) {
-    line += ",\"score\":";
-    append_number<kScoreDecimals>(line, *face.score);
+Json json_of(float value, double steps) { return rounded(value, steps); }
+
+Json json_of(Point point, double steps) {
+  return std::array{rounded(point.x, steps), rounded(point.y, steps)};
+}
+
+template <class Value, std::size_t Count>
+Json list_of(const std::array<Value, Count>& values, double steps) {
+  Json::array_t list(Count);
+  for (std::size_t i = 0; i < Count; ++i) list[i] = json_of(values[i], steps);
+  return list;
+}
+
+template <class Value, std::size_t Count>
+Json object_of(const std::array<std::string_view, Count>& names,
+               const std::array<Value, Count>& values, double steps) {
+  Json object = object_with_room(Count);
+  for (std::size_t i = 0; i < Count; ++i) object[std::string(names[i])] = json_of(values[i], steps);
+  return object;
+}
+
+Json json_of(const Expression& expression) {
+  Json object = Json::object();
+  for (int i = 0; i < kBlendshapeCount; ++i) {
+    if (std::isnan(expression[i])) continue;
+    object[std::string(kBlendshapeNames[i])] = json_of(expression[i], kScoreSteps);
   }
-  line += ",\"keypoints\":";
-  append_object(line, kKeypointNames, face.keypoints, [&](Point point) {
-    line += '[';
-    append_pixels(point.x);
-    line += ',';
-    append_pixels(point.y);
-    line += ']';
-  });
+  return object;
+}
+
+Json json_of(const Face& face) {
+  Json json = object_with_room(10);
+  json["id"] = face.id;
+  if (face.score) json["score"] = json_of(*face.score, kScoreSteps);
+  json["box"] = list_of(values_of(face.box), kPixelSteps);
+  json["keypoints"] = object_of(kKeypointNames, face.keypoints, kPixelSteps);
   if (face.expected_error) {
-    line += ",\"expected_error\":";
-    append_object(line, kKeypointNames, *face.expected_error, append_pixels);
+    json["expected_error"] = object_of(kKeypointNames, *face.expected_error, kPixelSteps);
   }
-  if (face.pose) {
-    line += ",\"pose\":";
-    append_object(line, kPoseNames, values_of(*face.pose),
-                  [&](float value) { append_number<kPoseDecimals>(line, value); });
-  }
-  line += '}';
+  if (face.landmarks) json["landmarks"] = list_of(*face.landmarks, kPixelSteps);
+  if (face.pupils) json["pupils"] = object_of(kPupilNames, values_of(*face.pupils), kPixelSteps);
+  if (face.gaze) json["gaze"] = object_of(kGazeNames, values_of(*face.gaze), kPoseSteps);
+  if (face.expression) json["expression"] = json_of(*face.expression);
+  if (face.pose) json["pose"] = object_of(kPoseNames, values_of(*face.pose), kPoseSteps);
+  return json;
 }
 
 class JsonLines : public Output {
@@ -65,21 +81,16 @@ class JsonLines : public Output {
 }  // namespace
 
 void format_json_line(const Result& result, std::string& line) {
+  Json json;
   if (result.file.empty()) {
-    line = "{\"frame\":";
-    line += std::to_string(result.frame);
-    line += ",\"time\":";
-    append_number<kTimeDecimals>(line, result.time);
+    json["frame"] = result.frame;
+    json["time"] = rounded(result.time, kTimeSteps);
   } else {
-    line = "{\"file\":";
-    line += json_string(result.file);
+    json["file"] = result.file;
   }
-  line += ",\"faces\":[";
-  for (const Face& face : result.faces) {
-    if (&face != result.faces.data()) line += ',';
-    append_face(line, face);
-  }
-  line += "]}\n";
+  Json& faces = json["faces"] = Json::array();
+  for (const Face& face : result.faces) faces.push_back(json_of(face));
+  line = to_text(json) + '\n';
 }
 
 std::unique_ptr<Output> open_json_lines(const std::string& path) {

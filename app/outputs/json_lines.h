@@ -8,7 +8,7 @@
 
 namespace freckle::app {
 
-// Replaces `line`, whose memory it reuses.
+// Replaces `line`.
 void format_json_line(const Result& result, std::string& line);
 
 std::unique_ptr<Output> open_json_lines(const std::string& path);

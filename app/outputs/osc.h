@@ -1,4 +1,4 @@
-// Open Sound Control over UDP: one bundle a frame.
+// Open Sound Control over UDP: each frame in as few bundles as stay whole on a network.
 #pragma once
 
 #include <memory>

@@ -1,7 +1,7 @@
 // The one interface behind which every destination of results hides.
 #pragma once
 
-#include <array>
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -18,12 +18,13 @@ struct Result {
   std::span<const Face> faces;
   int width = 0;
   int height = 0;
-  std::string_view file;  // A still image has this, and none of what follows.
+  std::function<ImageView()> colour;  // The picture in BGR; costs a conversion.
+  bool all_points = false;  // Pictures and labels hold all that a face has, not just 15 keypoints.
+  std::string_view file;    // A still image has this, and none of what follows.
   std::int64_t frame = 0;
   double time = 0;
   double track_seconds = 0;
   std::optional<double> capture_to_result_seconds;  // For a camera.
-  std::function<ImageView()> colour;                // The frame in BGR; costs a conversion.
 };
 
 class Output {
@@ -40,11 +41,9 @@ class Output {
   virtual void finish() {}
 };
 
-inline constexpr std::array<std::string_view, 6> kPoseNames = {"yaw", "pitch", "roll",
-                                                               "x",   "y",     "z"};
-
-inline std::array<float, kPoseNames.size()> values_of(const HeadPose& pose) {
-  return {pose.yaw, pose.pitch, pose.roll, pose.x, pose.y, pose.z};
+// The nearest face, in effect. There must be one.
+inline const Face& largest_of(std::span<const Face> faces) {
+  return *std::ranges::max_element(faces, {}, [](const Face& face) { return face.box.height; });
 }
 
 }  // namespace freckle::app

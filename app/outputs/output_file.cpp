@@ -11,14 +11,15 @@
 
 namespace freckle::app {
 
-OutputFile::OutputFile(const std::string& path)
-    : name_(path == "-" ? "standard output" : path),
-      file_(path == "-" ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                        : open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)) {
+void OutputFile::open_or_fail() {
+  file_ = io::Descriptor(path_ == "-"
+                             ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                             : open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (!file_.is_open()) fail(errno);
 }
 
 void OutputFile::write(std::string_view bytes) {
+  if (!file_.is_open()) open_or_fail();
   std::size_t done = 0;
   while (done < bytes.size()) {
     const ssize_t count = ::write(file_.number(), bytes.data() + done, bytes.size() - done);
@@ -36,7 +37,8 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::fail(int error) const {
-  const std::string message = "cannot write " + name_ + ": " + std::strerror(error);
+  const std::string name = path_ == "-" ? "standard output" : path_;
+  const std::string message = "cannot write " + name + ": " + std::strerror(error);
   if (error == EPIPE) throw ClosedPipe(message);
   throw Error(message);
 }

@@ -1,8 +1,9 @@
-// A file that only ever holds whole lines or pictures, however the program ends.
+// A file that only ever holds whole lines, however the program ends.
 #pragma once
 
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "freckle/error.h"
 #include "io/os/descriptor.h"
@@ -17,17 +18,18 @@ class ClosedPipe : public Error {
 
 class OutputFile {
  public:
-  // "-" is standard output.
-  explicit OutputFile(const std::string& path);
+  // "-" is standard output. An existing file is left as it is until the first write.
+  explicit OutputFile(std::string path) : path_(std::move(path)) {}
 
   // Unbuffered, so that a reader has each frame at once. If the disk fills, it takes back the part
   // of `bytes` that was written, and throws Error.
   void write(std::string_view bytes);
 
  private:
+  void open_or_fail();
   [[noreturn]] void fail(int error) const;
 
-  std::string name_;
+  std::string path_;
   io::Descriptor file_;
 };
 

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "app/console/usage.h"
 #include "app/pipeline/model_choice.h"
 #include "freckle/tracker.h"
 #include "io/sources/source.h"
@@ -14,6 +15,11 @@ struct TrackingSettings {
   io::SourceOptions source_options;
   ModelChoice model;
   TrackerOptions tracker;
+  GivenOptions given;
 };
+
+// Names the given options that mean nothing to this source or model.
+void say_what_is_unused(const TrackingSettings& settings, const io::SourceInfo& source,
+                        const ModelSpec& model);
 
 }  // namespace freckle::app

@@ -13,11 +13,12 @@ freckle_app_test(app_test SOURCES outputs_test.cpp web_test.cpp
 if(NOT FRECKLE_MODEL)
   return()
 endif()
-target_sources(app_test PRIVATE program_test.cpp)
+target_sources(app_test PRIVATE command_line_test.cpp predict_test.cpp program_test.cpp)
 
 if(NOT FRECKLE_HEADLESS)
   find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs videoio)
-  freckle_app_test(app_desktop_test SOURCES desktop_test.cpp LIBRARIES ${OpenCV_LIBS})
+  freckle_app_test(app_desktop_test SOURCES desktop_test.cpp overlay_test.cpp
+                   LIBRARIES ${OpenCV_LIBS})
 endif()
 
 if(TARGET freckle_dlib)

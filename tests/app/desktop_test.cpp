@@ -42,7 +42,7 @@ TEST(Paint, CopesWithFacesPartlyOrFarOutsideTheFrame) {
 
 TEST(Video, KeepsEveryFrameWhenTheSizeChanges) {
   const ScratchFolder folder;
-  const auto video = open_video(folder / "a 100%: é.mp4", 30);
+  const auto video = open_video(folder / "a 100%: é.mp4", {});
   Result result = result_with({});
   video->write(result);
   result.colour = [image = result.colour()] {
@@ -61,8 +61,25 @@ TEST_F(Desktop, WritesAnnotatedVideoAndPictures) {
   EXPECT_EQ(frames_in(folder / "a.mp4"), 5);
   EXPECT_EQ(frames_in(folder / "a.avi"), 5);
   EXPECT_GT(green_right_of_red(cv::imread(folder / "last.png")), 20);
-  ASSERT_EQ(run("freckle predict '" FRECKLE_SOURCE_DIR "/io/demo/eileen_collins.jpg' -o b.png"), 0);
+  ASSERT_EQ(run("freckle predict '" + kPortrait + "' -o b.png"), 0);
   EXPECT_GT(green_right_of_red(cv::imread(folder / "b.png")), 10);
+}
+
+TEST_F(Desktop, AFolderGetsAPictureOfEachImageAndNoneReplacesAnImage) {
+  std::filesystem::create_directories(folder / "in/a");
+  cv::imwrite(folder / "in/a/1.png", cv::imread(kPortrait));
+  ASSERT_EQ(run("cp -r in/a in/b; cp '" + kPortrait +
+                "' in/b/1.jfif; freckle predict in/a in/b/* --out drawn/"),
+            0)
+      << err();
+  for (const char* name : {"a/1.png", "b/1.png"}) {
+    EXPECT_GT(green_right_of_red(cv::imread(folder / "drawn" / name)), 10) << name;
+  }
+  EXPECT_EQ(cv::imread(folder / "drawn/b/1.jfif.jpg").size(), cv::imread(kPortrait).size());
+  const std::string image = folder.read("in/a/1.png");
+  EXPECT_EQ(run("freckle predict in --out in"), 2);
+  EXPECT_THAT(err(), HasSubstr("would overwrite the input"));
+  EXPECT_TRUE(folder.read("in/a/1.png") == image);
 }
 
 TEST_F(Desktop, CtrlCLeavesAVideoThatPlays) {
@@ -118,8 +135,12 @@ TEST_F(Window, PausesTakesSnapshotsAndQuits) {
   EXPECT_GT(green_right_of_red(cv::imread(folder / "freckle-002.png")), 10);
   EXPECT_EQ(folder.read("freckle-001.png"), "an earlier one");
 
+  press("a");
+  EXPECT_TRUE(take_snapshot("freckle-004.png") != paused);
+
   const std::size_t lines = line_count("a.jsonl");
   press("s");
+  press("c");
   press("space");
   ASSERT_TRUE(eventually([&] { return line_count("a.jsonl") > lines + 1; }));
   press("q");
@@ -127,10 +148,12 @@ TEST_F(Window, PausesTakesSnapshotsAndQuits) {
   const auto tracked = json_lines(folder.read("a.jsonl"));
   EXPECT_LT(tracked.size(), 100);
 
-  // The s key took effect with the first frame after the pause.
+  // The s and c keys took effect with the first frame after the pause.
+  EXPECT_NEAR(tracked.at(lines)["faces"].at(0)["pose"]["z"], 0, 0.01);
   ASSERT_EQ(run("freckle track demo --fps 10 --size 400x300 --out -"), 0);
   EXPECT_EQ(json_lines(out()).at(lines - 1), tracked.at(lines - 1));
-  EXPECT_NE(json_lines(out()).at(lines), tracked.at(lines));
+  EXPECT_NE(json_lines(out()).at(lines)["faces"][0]["keypoints"],
+            tracked.at(lines)["faces"][0]["keypoints"]);
 }
 
 }  // namespace

@@ -15,6 +15,7 @@ inline Face bare_face(int id = 1, Point centre = {100, 120}) {
   for (int k = 0; k < kKeypointCount; ++k) {
     face.keypoints[k] = square.to_frame(testing::kToyMeanShape[k]);
   }
+  face.box = {centre.x - 60, centre.y - 80, 120, 170};
   return face;
 }
 
@@ -23,6 +24,15 @@ inline Face full_face(int id = 1, Point centre = {100, 120}) {
   face.score = 0.875F;
   face.expected_error.emplace().fill(1.5F);
   face.pose = HeadPose{10, -20, 5, 1, -2, 60};
+  face.landmarks.emplace();
+  for (int i = 0; i < kLandmarkCount; ++i) {
+    (*face.landmarks)[i] = centre + static_cast<float>(i) * Point{0.5F, 0.25F};
+  }
+  face.pupils = {centre + Point{33, -16}, centre + Point{-29, -16}};
+  face.gaze = {12, -3};
+  face.expression = filled_with<Expression>(kUnknown);
+  (*face.expression)[kEyeBlinkLeft] = 0.125F;
+  (*face.expression)[kJawOpen] = 0.75F;
   return face;
 }
 
@@ -32,12 +42,13 @@ inline Result result_with(std::span<const Face> faces) {
   return {.faces = faces,
           .width = 320,
           .height = 240,
+          .colour =
+              [] {
+                return ImageView{pixels.data(), 320, 240, 320 * 3, PixelFormat::kBgr};
+              },
           .frame = 7,
           .time = 0.25,
-          .track_seconds = 40e-6,
-          .colour = [] {
-            return ImageView{pixels.data(), 320, 240, 320 * 3, PixelFormat::kBgr};
-          }};
+          .track_seconds = 40e-6};
 }
 
 }  // namespace freckle::app

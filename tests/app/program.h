@@ -16,6 +16,8 @@
 
 namespace freckle::app {
 
+inline const std::string kPortrait = FRECKLE_SOURCE_DIR "/io/demo/eileen_collins.jpg";
+
 inline std::vector<std::string> split(const std::string& text, char separator) {
   std::vector<std::string> parts;
   std::istringstream in(text);

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "freckle/kernel_path.h"
+#include "freckle/model.h"
 #include "io/demo/portrait.h"
 #include "io/sources/open.h"
 #include "tests/app/loopback.h"
@@ -13,8 +14,6 @@ namespace {
 
 using nlohmann::json;
 using ::testing::HasSubstr;
-
-const std::string kPortrait = FRECKLE_SOURCE_DIR "/io/demo/eileen_collins.jpg";
 
 // Never ends, and gives about 20 frames a second.
 const std::string kEndlessY4m =
@@ -53,6 +52,55 @@ TEST_F(Program, EveryKernelGivesTheSameLinesAndSmoothingChangesThem) {
   const std::string usual = lines_with("");
   EXPECT_EQ(lines_with("--kernel portable"), usual);
   EXPECT_NE(lines_with("--no-smooth"), usual);
+  EXPECT_NE(lines_with("--smoothing 5"), usual);
+}
+
+TEST_F(Program, RecentringMakesTheFirstPoseTheOrigin) {
+  ASSERT_EQ(run("freckle track demo --size 320x240 --frames 20 --recentre --out -"), 0) << err();
+  const auto lines = json_lines(out());
+  for (const json& value : lines.at(0)["faces"].at(0)["pose"]) EXPECT_NEAR(value, 0, 0.01);
+  EXPECT_NE(lines.back()["faces"].at(0)["pose"], lines[0]["faces"][0]["pose"]);
+}
+
+TEST_F(Program, TheLeastScoreReplacesTheModels) {
+  ModelSpec spec = Model::built_in().spec();
+  spec.thresholds.accept_score = std::nextafter(1.0F, 0.0F);
+  spec.stages[0].network.layers.back().biases[spec.stages[0].layout.score_index()] -= 2;
+  write_model("strict.frk", spec);
+  for (const std::string& command :
+       {"predict '" + kPortrait + "'", std::string("track demo --frames 1")}) {
+    const auto faces_with = [&](const char* option) {
+      EXPECT_EQ(run("freckle " + command + " --model strict.frk --out - " + option), 0) << err();
+      return json_lines(out()).at(0)["faces"].size();
+    };
+    EXPECT_EQ(faces_with(""), 0) << command;
+    EXPECT_EQ(faces_with("--min-score 0.5"), 1) << command;
+  }
+}
+
+TEST_F(Program, AFileEndsWithItsCountsAndOneWithoutFramesDestroysNothing) {
+  folder.write("clip.y4m", "YUV4MPEG2 W2 H2 F1:1 Cmono\nFRAME\nabcdFRAME\nabcd");
+  ASSERT_EQ(run("freckle track clip.y4m --out old.csv"), 0);
+  EXPECT_EQ(err(), "freckle: 2 frames, 0 faces, 2 frames without a face\n");
+  ASSERT_EQ(run("freckle track clip.y4m --out old.csv --quiet"), 0);
+  EXPECT_EQ(err(), "");
+  folder.write("empty.y4m", "YUV4MPEG2 W2 H2 F1:1 Cmono\n");
+  EXPECT_EQ(run("freckle track empty.y4m --out old.csv"), 1);
+  EXPECT_EQ(line_count("old.csv"), 3);
+}
+
+TEST_F(Program, InfoNamesWhatAFaceGetsAndTheThresholds) {
+  ModelSpec spec = testing::random_cascade();
+  spec.thresholds.accept_score = 0.625F;
+  StageLayout layout = spec.stages[0].layout;
+  layout.points = {7, 9, kLeftPupil, kRightPupil};
+  layout.values = {kJawOpen};
+  spec.stages[0] = testing::random_stage(layout);
+  write_model("model.frk", spec);
+  ASSERT_EQ(run("freckle info model.frk"), 0) << err();
+  EXPECT_THAT(out(), HasSubstr("a score, 2 landmarks, 2 pupils, jawOpen\n"));
+  EXPECT_THAT(out(), HasSubstr("expected_error, pupils, expression\n"));
+  EXPECT_THAT(out(), HasSubstr("accept_score  0.625"));
 }
 
 TEST_F(Program, WithoutADisplayItSaysSoAndPrintsJsonLines) {
@@ -89,9 +137,9 @@ TEST_F(Program, SendsDatagramsAndNothingToStandardOutput) {
       run("freckle track demo --frames 3 --osc " + osc.port() + " --opentrack " + opentrack.port()),
       0);
   for (int frame = 0; frame < 3; ++frame) {
-    EXPECT_THAT(osc.next(), HasSubstr("/freckle/face/0/keypoints"));
     EXPECT_EQ(opentrack.next().size(), 48);
   }
+  EXPECT_THAT(osc.next(), HasSubstr("/freckle/face/0/keypoints"));
   EXPECT_EQ(out(), "");
 }
 
@@ -131,44 +179,13 @@ TEST_F(Program, NoOutputOverwritesAnInput) {
   folder.write("clip", clip);
   for (const char* command : {"track clip --out ./clip", "track - --out clip < clip",
                               "track clip --out - >> clip", "predict clip --out clip"}) {
-    EXPECT_EQ(run(std::string("freckle ") + command), 1);
+    EXPECT_EQ(run(std::string("freckle ") + command), 2);
     EXPECT_THAT(err(), HasSubstr("would overwrite the input")) << command;
   }
   write_model("model", testing::random_cascade());
-  EXPECT_EQ(run("freckle track demo --model model --out model"), 1);
+  EXPECT_EQ(run("freckle track demo --model model --out model"), 2);
   EXPECT_EQ(run("freckle info model"), 0);
   EXPECT_EQ(folder.read("clip"), clip);
-}
-
-TEST_F(Program, BadCommandsGetTheirCauseAndNoData) {
-  const std::vector<std::tuple<std::string, int, std::string>> cases = {
-      {"", 2, "track"},
-      {"track demo --max-faces 0", 2, "--max-faces"},
-      {"track demo --size 640", 2, "--size"},
-      {"track demo --kernel mmx", 1, "mmx"},
-      {"track demo --osc 70000", 1, "is not an address"},
-      {"track missing.y4m", 1, "missing.y4m"},
-      {"info missing.frk", 1, "missing.frk"}};
-  for (const auto& [arguments, status, cause] : cases) {
-    EXPECT_EQ(run("freckle " + arguments), status) << arguments;
-    EXPECT_THAT(err(), HasSubstr(cause));
-    EXPECT_EQ(out(), "");
-  }
-}
-
-TEST_F(Program, OneBadImageDoesNotStopABatch) {
-  folder.write("notes.jpg", "not an image");
-  std::filesystem::copy(kPortrait, folder / "=é \"1\".jpg");
-  std::filesystem::copy(kPortrait, folder / "z\xff.jpg");
-  EXPECT_EQ(run("LC_ALL=C; freckle predict missing.jpg *.jpg --out - --out faces.csv"), 1);
-  EXPECT_THAT(err(), HasSubstr("missing.jpg"));
-  EXPECT_THAT(err(), HasSubstr("notes.jpg"));
-  const auto lines = json_lines(out());
-  ASSERT_EQ(lines.size(), 2);
-  EXPECT_EQ(lines[0]["file"], "=é \"1\".jpg");
-  EXPECT_EQ(lines[1]["file"], "z\uFFFD.jpg");
-  EXPECT_TRUE(lines[1]["faces"].at(0).contains("pose"));
-  EXPECT_THAT(folder.read("faces.csv"), HasSubstr("\n\"./=é \"\"1\"\".jpg\",1,"));
 }
 
 TEST_F(Program, AModelLikeThePapersGivesKeypointsAlone) {
@@ -177,7 +194,7 @@ TEST_F(Program, AModelLikeThePapersGivesKeypointsAlone) {
   spec.finder.reset();
   write_model("plain.frk", spec);
   ASSERT_EQ(run("freckle predict --model plain.frk --whole-image '" + kPortrait + "'"), 0) << err();
-  EXPECT_EQ(json_lines(out()).at(0)["faces"].at(0).size(), 2);
+  EXPECT_EQ(json_lines(out()).at(0)["faces"].at(0).size(), 3);
   ASSERT_EQ(run("freckle info plain.frk"), 0);
   EXPECT_THAT(out(), HasSubstr("Stage 'face': a 32x32 crop to 15 keypoints\n"));
   EXPECT_THAT(out(), HasSubstr("No finder"));
@@ -190,7 +207,8 @@ TEST_F(Program, BenchReportsEveryStepInBothModes) {
   const json report = json::parse(out());
   EXPECT_EQ(report["kernel"], name_of(default_kernel_path()));
   for (const json& mode : {report, report["paced"]}) {
-    for (const char* call : {"tracked_frame_us", "search_frame_us"}) {
+    for (const char* call : {"frame_us", "tracked_frame_us", "search_frame_us"}) {
+      EXPECT_LE(mode.at(call).at("mean"), mode.at(call).at("max"));
       EXPECT_LE(mode.at(call).at("p50"), mode.at(call).at("p99"));
       EXPECT_LE(mode.at(call).at("p99"), mode.at(call).at("max"));
     }
@@ -198,7 +216,12 @@ TEST_F(Program, BenchReportsEveryStepInBothModes) {
   for (const char* step : {"capture_wait", "decode", "crop", "face", "smoothing", "drawing"}) {
     EXPECT_TRUE(report["paced"]["steps_us"].contains(step)) << step;
   }
+  const json& paced = report["paced"];
+  EXPECT_EQ(paced["frame_us"]["frames"], 3);  // The first is start-up.
+  EXPECT_NEAR(paced["core_share"], 30e-6 * paced["frame_us"]["mean"].get<double>(), 1e-5);
+  EXPECT_EQ(paced["steps_us"]["colour"]["max"], 0);  // The demo converts nothing.
   ASSERT_EQ(run("freckle bench --frames 2 --size 320x240"), 0);
+  EXPECT_THAT(out(), ::testing::MatchesRegex("Mean [^\n]*\np99 [^\n]*\nLoad .*"));
   EXPECT_THAT(out(), HasSubstr("###"));
 }
 

@@ -1,9 +1,7 @@
-// What is drawn over a frame, as plain shapes. The window, the video and the web page only paint
-// them, in the order of Overlay's members.
+// What is drawn over a frame, as plain shapes. They are painted in the order of Overlay's members.
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <string>
 #include <vector>
 
@@ -20,10 +18,20 @@ struct Colour {
   [[nodiscard]] Colour faded(float k) const { return {red, green, blue, k * opacity}; }
 };
 
+// The subject's left is green and their right red, as in the paper.
+inline constexpr Colour kLeftColour{50, 230, 80};
+inline constexpr Colour kRightColour{255, 55, 55};
+inline constexpr Colour kMiddleColour{255, 215, 50};
+inline constexpr Colour kGazeColour{255, 110, 255};
+inline constexpr Colour kAccent{70, 190, 255};
+inline constexpr Colour kWhite{255, 255, 255};
+
 struct Patch {
   std::vector<Point> corners;
   Colour colour;
 };
+
+Patch rectangle(Point top_left, Point size, Colour colour);
 
 struct Stroke {
   std::vector<Point> points;
@@ -51,20 +59,8 @@ struct Overlay {
   std::vector<Label> labels;
 };
 
-// Each face's keypoints, id and pose axes; if `mirrored`, placed to suit the frame's mirror image.
+// Each face's keypoints, id and pose axes, and with all points its box, landmarks, pupils and gaze.
+// If `mirrored`, they are placed to suit the frame's mirror image.
 Overlay overlay_of(const Result& result, bool mirrored);
-
-// A line of text along the bottom of the frame.
-void add_caption(Overlay& overlay, const Result& result, const std::string& text);
-
-// The time that recent frames took, in the top left corner.
-class LatencyGraph {
- public:
-  void record(const Result& result);
-  void add_to(Overlay& overlay, const Result& result) const;
-
- private:
-  std::deque<float> microseconds_;
-};
 
 }  // namespace freckle::app
