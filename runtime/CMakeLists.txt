@@ -41,7 +41,7 @@ endfunction()
 
 # By the macros that dispatch.cpp tests. The processor's name need not be the compiler's target.
 include(CheckCXXSymbolExists)
-foreach(target x86_64 aarch64 arm)
+foreach(target x86_64 aarch64 arm wasm)
   check_cxx_symbol_exists(__${target}__ "" FRECKLE_TARGETS_${target})
 endforeach()
 
@@ -59,6 +59,9 @@ elseif(FRECKLE_TARGETS_arm)
   # unsafe. The rest take back every liberty that would change a result.
   freckle_kernel_path(neon -march=armv7-a -mfpu=neon -funsafe-math-optimizations
                       -fno-associative-math -fno-reciprocal-math -fsigned-zeros)
+elseif(FRECKLE_TARGETS_wasm)
+  freckle_kernel_path(wasm -msimd128)
+  freckle_kernel_path(wasm_dot -msimd128 -mrelaxed-simd)
 endif()
 
 # The runtime with its private headers, for the trainer, tests and benchmarks.
