@@ -72,12 +72,6 @@ parse_with() {
   echo "$(wc -l <"$scratch/commands") files compile"
 }
 
-# conda_environment FOLDER MICROMAMBA_ARGUMENT...
-conda_environment() {
-  command -v micromamba >/dev/null || fail "This step takes packages from conda-forge, with micromamba."
-  micromamba create --quiet --yes --channel conda-forge --prefix "$@"
-}
-
 # clip FFMPEG_FORMAT: two seconds of the demo portrait, drifting, in 640x480 grey.
 clip() {
   ffmpeg -v error -nostdin -framerate 30 -loop 1 -i io/demo/eileen_collins.jpg -frames:v 60 \

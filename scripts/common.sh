@@ -58,6 +58,12 @@ install_packages() {
   "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
+# conda_environment FOLDER MICROMAMBA_ARGUMENT...
+conda_environment() {
+  command -v micromamba >/dev/null || fail "This takes packages from conda-forge: install micromamba."
+  micromamba create --quiet --yes --channel conda-forge --prefix "$@"
+}
+
 # One job a core, but no more than one for each 700 MB of free memory: a Pi has four cores and may
 # have memory for one compiler.
 job_count() {

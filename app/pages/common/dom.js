@@ -20,9 +20,12 @@ export function setText(id, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** @param {HTMLCanvasElement} canvas */
-export function penOf(canvas) {
-  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {CanvasRenderingContext2DSettings} [settings]
+ */
+export function penOf(canvas, settings) {
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", settings));
 }
 
 /** @param {number} seconds */

@@ -18,8 +18,11 @@ const KEYPOINT_LINES = [
 ];
 
 // The first and last landmark of the jaw, brows and nose; then of the eyes and lips, which close.
-const OPEN_CONTOURS = [[0, 16], [17, 21], [22, 26], [27, 30], [31, 35]];
-const CLOSED_CONTOURS = [[36, 41], [42, 47], [48, 59], [60, 67]];
+// prettier-ignore
+const CONTOURS = {
+  open: [[0, 16], [17, 21], [22, 26], [27, 30], [31, 35]],
+  closed: [[36, 41], [42, 47], [48, 59], [60, 67]],
+};
 
 /** @type {(a: Point, b: Point, share: number) => Point} */
 const between = (a, b, share) => [a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1])];
@@ -73,17 +76,21 @@ export class FaceSketch {
 
   drawKeypointLines() {
     for (const names of KEYPOINT_LINES) {
-      this.#line(names.map((name) => this.face.keypoints[name]), 0.33, "#fff8");
+      this.#line(
+        names.map((name) => this.face.keypoints[name]),
+        0.33,
+        "#fff8",
+      );
     }
   }
 
   drawLandmarks() {
     const { landmarks } = this.face;
     if (!landmarks) return;
-    for (const [first, last] of OPEN_CONTOURS) {
+    for (const [first, last] of CONTOURS.open) {
       this.#line(landmarks.slice(first, last + 1), 0.33, "#fffb");
     }
-    for (const [first, last] of CLOSED_CONTOURS) {
+    for (const [first, last] of CONTOURS.closed) {
       this.#line([...landmarks.slice(first, last + 1), landmarks[first]], 0.33, "#fffb");
     }
     for (const point of landmarks) this.#dot(point, 0.5, "#fff");
@@ -92,14 +99,16 @@ export class FaceSketch {
   drawBox() {
     const [x, y, width, height] = this.face.box;
     const [right, bottom] = [x + width, y + height];
+    // prettier-ignore
     this.#line([[x, y], [right, y], [right, bottom], [x, bottom], [x, y]], 0.25, "#fff6");
   }
 
   /** A line from each pupil shows where the eyes look. */
   drawPupils() {
     const { pupils, gaze } = this.face;
+    const eyes = gaze && this.#head().rotate(-gaze.pitch, -gaze.yaw, 0);
     for (const pupil of pupils ? [pupils.left, pupils.right] : []) {
-      if (gaze) this.#ray(pupil, this.#head().rotate(-gaze.pitch, -gaze.yaw, 0), [0, 0, -0.6], 0.4, ACCENT);
+      if (eyes) this.#ray(pupil, eyes, [0, 0, -0.6], 0.4, ACCENT);
       this.#dot(pupil, 0.7, ACCENT);
     }
   }

@@ -96,8 +96,11 @@ export class View {
     const canvas = this.#canvas;
     const zoom = Math.min(canvas.clientWidth / width, canvas.clientHeight / height);
     const placement = { width: zoom * width, height: zoom * height, zoom, mirrored };
-    const [across, down] = [width, height].map((side) => Math.round(side * zoom * devicePixelRatio));
-    if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
+    const [across, down] = [width, height].map((side) =>
+      Math.round(side * zoom * devicePixelRatio),
+    );
+    if (canvas.width !== across) canvas.width = across;
+    if (canvas.height !== down) canvas.height = down;
 
     const pen = penOf(canvas);
     pen.setTransform(mirrored ? -1 : 1, 0, 0, 1, mirrored ? across : 0, 0);
