@@ -36,7 +36,7 @@ target_link_libraries(freckle_commands
 if(FRECKLE_HEADLESS)
   target_sources(freckle_commands PRIVATE desktop/headless.cpp)
 else()
-  find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs videoio highgui)
+  find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs highgui)
   target_sources(freckle_commands PRIVATE desktop/overlay.cpp desktop/paint.cpp desktop/panel.cpp
                                           desktop/picture.cpp desktop/video.cpp desktop/window.cpp)
   target_link_libraries(freckle_commands PRIVATE ${OpenCV_LIBS})

@@ -55,7 +55,7 @@ class Worker {
     io::ImageBuffer colour;
     try {
       outcome = predict(io::read_image(job.image).view());
-      if (!job.pictures.empty()) colour = read_colours(job.image);
+      if (!job.pictures.empty()) colour = io::read_colour_image(job.image);
     } catch (const Error& error) {
       if (!looks_like_video(job.image)) return {.failure = error.what()};
       return {.failure = "predict reads still images; use " + suggestion("track", job.image)};

@@ -6,7 +6,6 @@
 #include <string>
 
 #include "app/outputs/output.h"
-#include "io/images/image_buffer.h"
 #include "io/sources/source.h"
 
 namespace freckle::app {
@@ -33,9 +32,6 @@ std::unique_ptr<Output> open_video(const std::string& path, const io::SourceInfo
 
 // The last frame, or the still image, with its overlay.
 std::unique_ptr<Output> open_picture(const std::string& path);
-
-// A still image in BGR. Throws Error.
-io::ImageBuffer read_colours(const std::string& path);
 
 // This build's share of showing a frame, without showing it, for `freckle bench` to time.
 void draw_unseen(const Result& result);

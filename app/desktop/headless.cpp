@@ -24,8 +24,6 @@ std::unique_ptr<Output> open_video(const std::string& path, const io::SourceInfo
 
 std::unique_ptr<Output> open_picture(const std::string& path) { refuse(path); }
 
-io::ImageBuffer read_colours(const std::string& path) { refuse(path); }
-
 // The browser does the drawing.
 void draw_unseen(const Result& /*result*/) {}
 

@@ -33,12 +33,6 @@ void save_picture(const cv::Mat& picture, const std::string& path) {
   io::write_atomically(path, std::as_bytes(std::span(bytes)));
 }
 
-io::ImageBuffer read_colours(const std::string& path) {
-  const cv::Mat image = cv::imread(path);
-  if (image.empty()) throw Error("cannot read the colours of " + path);
-  return io::copy_of({image.data, image.cols, image.rows, 3 * image.cols, PixelFormat::kBgr});
-}
-
 std::unique_ptr<Output> open_picture(const std::string& path) {
   return std::make_unique<Picture>(path);
 }

@@ -90,9 +90,11 @@ TEST_F(Desktop, CtrlCLeavesAVideoThatPlays) {
   EXPECT_EQ(frames_in(folder / "a.mp4"), line_count("a.jsonl"));
 }
 
-TEST_F(Desktop, AVideoThatWasNotWhollySavedIsAnError) {
+TEST_F(Desktop, AVideoThatCannotBeSavedIsAnErrorAndLeavesTheOldOne) {
+  folder.write("a.avi", "old");
   EXPECT_EQ(run("ulimit -f 16; freckle track demo --frames 30 --out a.avi"), 1);
-  EXPECT_THAT(err(), HasSubstr("of 30 frames were saved"));
+  EXPECT_THAT(err(), HasSubstr("cannot write a.avi: File too large"));
+  EXPECT_EQ(folder.read("a.avi"), "old");
 }
 
 class Window : public InShell {
