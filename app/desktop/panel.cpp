@@ -102,7 +102,7 @@ void add_legend(Rows& rows, bool all_points) {
 
 void add_details(Rows& rows, const Face& face) {
   if (face.pose) {
-    rows.text(fmt::format("{}: yaw {}, pitch {}, roll {}", face.id, std::lround(face.pose->yaw),
+    rows.text(fmt::format("yaw {}, pitch {}, roll {}", std::lround(face.pose->yaw),
                           std::lround(face.pose->pitch), std::lround(face.pose->roll)));
   }
   if (face.gaze) {

@@ -66,8 +66,8 @@ TEST_F(CommandLine, AnOptionThatDoesNotApplySaysSoAndTheCommandGoesOn) {
 }
 
 TEST_F(CommandLine, HelpHasExamples) {
-  for (const std::string command : {"", "track", "predict", "bench"}) {
-    EXPECT_EQ(run("freckle " + command + " --help"), 0);
+  for (const std::string command : {"--help", "track --help", "predict --help", "bench --help"}) {
+    EXPECT_EQ(run("freckle " + command), 0);
     EXPECT_THAT(out(), HasSubstr("Example"));
   }
 }

@@ -67,15 +67,14 @@ TEST_F(Program, TheLeastScoreReplacesTheModels) {
   spec.thresholds.accept_score = std::nextafter(1.0F, 0.0F);
   spec.stages[0].network.layers.back().biases[spec.stages[0].layout.score_index()] -= 2;
   write_model("strict.frk", spec);
-  for (const std::string& command :
-       {"predict '" + kPortrait + "'", std::string("track demo --frames 1")}) {
-    const auto faces_with = [&](const char* option) {
-      EXPECT_EQ(run("freckle " + command + " --model strict.frk --out - " + option), 0) << err();
-      return json_lines(out()).at(0)["faces"].size();
-    };
-    EXPECT_EQ(faces_with(""), 0) << command;
-    EXPECT_EQ(faces_with("--min-score 0.5"), 1) << command;
-  }
+  const auto faces_from = [&](const std::string& command) {
+    EXPECT_EQ(run("freckle " + command + " --model strict.frk --out -"), 0) << err();
+    return json_lines(out()).at(0)["faces"].size();
+  };
+  EXPECT_EQ(faces_from("track demo --frames 1"), 0);
+  EXPECT_EQ(faces_from("track demo --frames 1 --min-score 0.5"), 1);
+  EXPECT_EQ(faces_from("predict '" + kPortrait + "'"), 0);
+  EXPECT_EQ(faces_from("predict '" + kPortrait + "' --min-score 0.5"), 1);
 }
 
 TEST_F(Program, AFileEndsWithItsCountsAndOneWithoutFramesDestroysNothing) {
