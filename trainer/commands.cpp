@@ -3,10 +3,15 @@
 
 #include <CLI/CLI.hpp>
 #include <cstdio>
+#include <cstdlib>
+#include <exception>
 #include <memory>
+#include <new>
 
 #include "freckle/error.h"
 #include "io/os/atomic_file.h"
+#include "io/os/output_check.h"
+#include "trainer/data/photographs.h"
 #include "trainer/data/text.h"
 #include "trainer/evaluation/evaluation.h"
 #include "trainer/evaluation/submission.h"
@@ -40,15 +45,6 @@ CLI::Validator ends_in(const std::string& extension) {
   return {check, "*." + extension};
 }
 
-void check_not_input(const fs::path& output, std::initializer_list<fs::path> inputs) {
-  for (const fs::path& input : inputs) {
-    std::error_code absent;
-    if (fs::equivalent(output, input, absent)) {
-      throw Error(output.string() + " is also an input; write to another file");
-    }
-  }
-}
-
 void announce(std::initializer_list<fs::path> files) {
   for (const fs::path& file : files) {
     fmt::print("Wrote {} ({} kB)\n", file.string(), (fs::file_size(file) + 500) / 1000);
@@ -64,16 +60,17 @@ struct FitArguments {
 void run_fit(const FitArguments& arguments) {
   const Recipe recipe = read_recipe(arguments.recipe);
   const FitFiles files(arguments.out, recipe.name);
-  for (const fs::path& file : {files.float32, files.int8})
-    check_not_input(file, {recipe.start_from});
   const FitOptions options{arguments.out / "checkpoints"};
   if (fs::is_regular_file(arguments.out)) {
     throw Error(arguments.out.string() + " is a file; --out needs a folder");
   }
+  io::check_outputs({files.float32, files.int8, files.report},
+                    {arguments.recipe, recipe.start_from});
   fs::create_directories(options.checkpoints);
   const Corpus corpus = prepare_corpus(recipe, arguments.data, options);
-  save_fitted(files, fit(recipe, corpus, options), recipe, corpus);
+  const std::string verdict = save_fitted(files, fit(recipe, corpus, options), recipe, corpus);
   announce({files.float32, files.int8, files.report});
+  fmt::print("\n{}\n", verdict);
 }
 
 void add_fit_command(CLI::App& app) {
@@ -91,7 +88,7 @@ struct QuantizeArguments {
 };
 
 void run_quantize(const QuantizeArguments& arguments) {
-  check_not_input(arguments.out, {arguments.model});
+  io::check_outputs({arguments.out}, {arguments.model});
   const ModelSpec model = read_model(arguments.model);
   if (model.stages.front().network.is_int8()) {
     throw Error(arguments.model.string() + " is int8 already");
@@ -128,8 +125,14 @@ void run_eval(const EvalArguments& arguments) {
   if (!recipe.empty()) options.holdout_seed = parse_recipe(recipe, options.model).seed;
   const Evaluation evaluation = evaluate(options);
   fmt::print("{}", arguments.json ? to_json(evaluation) : to_table(evaluation, !arguments.brief));
-  if (!arguments.worst.empty()) {
-    io::write_atomically(arguments.worst, contact_sheet(worst_outcomes(evaluation, 40), 8));
+  if (arguments.worst.empty()) return;
+  io::check_outputs({arguments.worst}, evaluation.files_read);
+  const std::vector<Outcome> worst = worst_outcomes(evaluation, 40);
+  io::write_atomically(arguments.worst, contact_sheet(worst, 8));
+  std::FILE* const names = arguments.json ? stderr : stdout;
+  fmt::print(names, "\nThe faces in {}:\n", arguments.worst.string());
+  for (int number = 1; const Outcome& outcome : worst) {
+    fmt::print(names, "{:>4}  {:<24}{}\n", number++, caption_of(outcome), outcome.truth.name);
   }
 }
 
@@ -138,8 +141,8 @@ void add_eval_command(CLI::App& app) {
   EvalArguments& arguments = on_run(command, run_eval);
   EvalOptions& options = arguments.options;
   command.add_option("MODEL", options.model, "A .frk file")->required();
-  CLI::Option* sets =
-      command.add_option("SET", options.sets, "A CSV, zip or XML file, or a folder of .pts files");
+  CLI::Option* sets = command.add_option("SET", options.sets,
+                                         "A CSV, zip, XML or COCO file, or a folder of .pts files");
   command
       .add_option("--start", arguments.starts,
                   "From the whole image, a search, or a box round the labels. By default, whole "
@@ -183,6 +186,8 @@ struct RobustnessArguments {
 };
 
 void run_robustness(const RobustnessArguments& arguments) {
+  io::check_outputs({arguments.out}, arguments.models);
+  io::check_outputs({arguments.out}, {arguments.faces});
   std::vector<Model> models;
   for (const fs::path& file : arguments.models) models.push_back(Model::load(file));
   io::write_atomically(arguments.out,
@@ -270,7 +275,7 @@ struct SubmitArguments {
 
 void run_submit(const SubmitArguments& arguments) {
   const auto& [model, test_images, lookup_table, out] = arguments;
-  check_not_input(out, {model, test_images, lookup_table});
+  io::check_outputs({out}, {model, test_images, lookup_table});
   io::write_atomically(out, kaggle_submission(Model::load(model), test_images, lookup_table));
 }
 
@@ -283,11 +288,29 @@ void add_submit_command(CLI::App& app) {
   command.add_option("--out", arguments.out, "The submission")->required()->check(ends_in("csv"));
 }
 
+void print_current_error() {
+  try {
+    throw;
+  } catch (const std::bad_alloc&) {
+    static_cast<void>(std::fprintf(stderr, "freckle-train: %s\n", kOutOfMemory));
+  } catch (const std::exception& error) {
+    static_cast<void>(std::fprintf(stderr, "freckle-train: %s\n", error.what()));
+  }
+}
+
+// No exception can leave one of OpenMP's loops, so one that is thrown there ends up here.
+[[noreturn]] void on_terminate() {
+  if (!std::current_exception()) std::abort();
+  print_current_error();
+  std::_Exit(1);
+}
+
 }  // namespace
 }  // namespace freckle::train
 
 int main(int argc, char** argv) {
   using namespace freckle::train;  // NOLINT(google-build-using-namespace)
+  std::set_terminate(on_terminate);
   CLI::App app("Train and measure freckle's models", "freckle-train");
   app.require_subcommand(1);
   add_fit_command(app);
@@ -304,8 +327,8 @@ int main(int argc, char** argv) {
     return 0;
   } catch (const CLI::ParseError& error) {
     return app.exit(error);
-  } catch (const std::exception& error) {
-    fmt::print(stderr, "freckle-train: {}\n", error.what());
+  } catch (const std::exception&) {
+    print_current_error();
     return 1;
   }
 }

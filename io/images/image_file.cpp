@@ -3,40 +3,24 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <cerrno>
-#include <fstream>
 #include <string_view>
-#include <system_error>
 #include <utility>
 #include <vector>
 
 #include "freckle/error.h"
 #include "io/images/decoders.h"
 #include "io/images/jpeg.h"
+#include "io/os/read_file.h"
 
 namespace freckle::io {
 namespace {
 
 // The largest image that is allowed, as uncompressed 8-bit RGBA.
-constexpr std::uintmax_t kMaxFileBytes = std::uintmax_t{4} * kMaxImageSide * kMaxImageSide;
-
-std::vector<std::uint8_t> read_bytes(const std::filesystem::path& path) {
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) throw Error(error.message());
-  if (size == 0) throw Error("the file is empty");
-  if (size > kMaxFileBytes) throw Error("the file is above the limit of 1 GiB for an image");
-
-  std::vector<std::uint8_t> bytes(size);
-  std::ifstream file(path, std::ios::binary);
-  if (!file.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(size))) {
-    throw Error(std::generic_category().message(errno));
-  }
-  return bytes;
-}
+constexpr int kMostGibibytes = 1;
 
 DecodedImage decode(const std::filesystem::path& path, PixelFormat wanted) {
-  const std::vector<std::uint8_t> bytes = read_bytes(path);
+  const auto bytes = read_file<std::vector<std::uint8_t>>(path, kMostGibibytes);
+  if (bytes.empty()) throw Error("the file is empty");
   const std::optional<FileFormat> format = identify_format(bytes);
   if (!format) throw Error("not an image in a format that freckle knows; convert it to JPEG");
   if (format->name == "video") throw Error("it is a video, not an image; use `freckle track`");

@@ -13,8 +13,12 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       // A refusal is a right answer.
     }
   };
-  attempt(freckle::train::parse_csv_labels);
+  attempt(freckle::train::parse_labels);
+  attempt(freckle::train::parse_coco_labels);
   attempt(freckle::train::parse_pts_labels);
   attempt(freckle::train::parse_xml_labels);
+  attempt([](std::string_view text, std::string_view file) {
+    return freckle::train::parse_added_labels(text, file, {});
+  });
   return 0;
 }

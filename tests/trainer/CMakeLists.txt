@@ -7,6 +7,19 @@ pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
 freckle_test(train_data_test SOURCES face_set_test.cpp labels_test.cpp
                              LIBRARIES freckle_train_data fmt::fmt PkgConfig::ZIP)
 
+if(FRECKLE_MODEL)
+  target_sources(train_data_test PRIVATE photographs_test.cpp)
+  target_link_libraries(train_data_test PRIVATE freckle_portrait)
+endif()
+if(FRECKLE_APP)
+  add_dependencies(train_data_test freckle_app)
+  set_source_files_properties(photographs_test.cpp PROPERTIES COMPILE_DEFINITIONS
+    "FRECKLE_PROGRAM=\"$<TARGET_FILE:freckle_app>\"")
+endif()
+
+freckle_test(shipped_models_test SOURCES shipped_models_test.cpp
+                                 LIBRARIES freckle_train_evaluation freckle_sources fmt::fmt)
+
 freckle_test(train_evaluation_test
   SOURCES commands_test.cpp evaluation_test.cpp paper_test.cpp report_test.cpp
   LIBRARIES freckle_train_paper freckle_portrait fmt::fmt opencv_imgcodecs pugixml::pugixml)

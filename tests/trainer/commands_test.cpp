@@ -72,9 +72,31 @@ TEST_F(Command, EvalKeepsToTheFacesThatDlibFinds) {
 TEST_F(Command, OverwritesNoInput) {
   folder.write("ids.csv", "mine");
   EXPECT_THAT(run("submit mean.frk test.csv ids.csv --out ./ids.csv"),
-              ContainsRegex("is also an input.*FAILED"));
+              ContainsRegex("input.*FAILED"));
   EXPECT_EQ(folder.read("ids.csv"), "mine");
   EXPECT_THAT(run("eval mean.frk ids.csv --worst mean.frk"), ContainsRegex("end in .png.*FAILED"));
+}
+
+TEST_F(Command, EvalDrawsOverNoImageOfItsSetAndSpoilsNoOldSheet) {
+  const LabelledFace face = toy_face("");
+  const std::string image = pgm_of(face.image->view());
+  folder.write("a.png", image);
+  folder.write("in.csv", keypoint_header() + "file\n" + keypoint_cells(face.keypoints) + "a.png");
+  EXPECT_THAT(run("eval mean.frk in.csv --worst ./a.png"), ContainsRegex("input.*FAILED"));
+  EXPECT_THAT(run("eval mean.frk typo.csv --worst a.png"), HasSubstr("FAILED"));
+  EXPECT_EQ(folder.read("a.png"), image);
+}
+
+TEST_F(Command, EvalRunsTheChecksThatAFolderHolds) {
+  write_portraits();
+  std::filesystem::create_directories(folder / "checks/masks");
+  for (const char* file : {"large.pgm", "empty/grey.pgm"}) {
+    std::filesystem::copy(folder / file, folder / "checks/masks");
+  }
+  EXPECT_THAT(run("eval default.frk --checks checks"), ContainsRegex("masks_found_percent +50.0"));
+  EXPECT_THAT(run("eval default.frk --checks checks/masks/ --json"),
+              HasSubstr(R"("checks":{"masks_found_percent":50.0})"));
+  EXPECT_THAT(run("eval default.frk --checks empty"), ContainsRegex("pose, blinks.*FAILED"));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "tests/support/scratch_folder.h"
 #include "tests/trainer/toy_faces.h"
 #include "tests/trainer/toy_model.h"
+#include "trainer/evaluation/measures.h"
 #include "trainer/evaluation/submission.h"
 
 namespace freckle::train {
@@ -56,10 +57,63 @@ TEST(Scores, UseOnlyTheLabelledPoints) {
   outcomes[1].truth.keypoints[kLeftEyeOuterCorner] = kUnlabelled;
   const Scores scores = scored(outcomes);
   EXPECT_DOUBLE_EQ(scores.overall.rmse.value, std::sqrt(4.0 / 58));
-  EXPECT_DOUBLE_EQ(scores.overall.error.value, 4.0 / 15);
-  EXPECT_EQ(scores.faces_without_unit, 1);
+  EXPECT_DOUBLE_EQ(scores.overall.error.value, 4.0 / 29);
+  EXPECT_EQ(scores.faces_with_implied_unit, 1);
+  EXPECT_NEAR(error_unit(outcomes[1].truth.keypoints), 50, 0.5);
   EXPECT_DOUBLE_EQ(scores.keypoints[kNoseTip].rmse.value, 1);
   EXPECT_EQ(scores.keypoints[kLeftEyeCenter].rmse.value, 0);
+}
+
+TEST(Scores, TakeAwayAnOffsetThatTurnsAndGrowsWithTheFace) {
+  const ModelSpec model = mean_shape_model();
+  std::vector<Outcome> outcomes;
+  for (int i = 0; i < 12; ++i) {
+    const Placement square = Placement::square({100, 100}, 48.0F + 5 * i, 0.3F * i);
+    Outcome& outcome = outcomes.emplace_back(Outcome{{}, Face{}});
+    for (int k = 0; k < kKeypointCount; ++k) {
+      outcome.truth.keypoints[k] = square.to_frame(model.mean_shape[k]);
+      outcome.prediction->keypoints[k] =
+          square.to_frame(model.mean_shape[k] - CropPoint{0, 0.125F});
+    }
+    outcome.truth.landmarks.assign(kLandmarkCount, square.centre);
+    outcome.prediction->landmarks.emplace().fill(square.to_frame({0.25F, 0}));
+  }
+  const Scores scores = scored(outcomes);
+  EXPECT_NEAR(scores.overall.error.value, 12, 1e-3);
+  EXPECT_NEAR(scores.overall.offset_free_error.value, 0, 1e-3);
+  EXPECT_NEAR(scores.offsets[kNoseTip].y, 0.125, 1e-5);
+  EXPECT_NEAR(scores.landmarks.error.value, 24, 1e-3);
+  EXPECT_NEAR(scores.offsets[kFirstLandmark].x, -0.25, 1e-5);
+  EXPECT_TRUE(std::isnan(scores.pupils.error.value));
+}
+
+TEST(Scores, OfFewFacesClaimNoIntervalOrOffset) {
+  const Scores scores = scored({off_by({1, 0})});
+  EXPECT_EQ(to_text(scores.overall.error, 1), "2.0");
+  EXPECT_EQ(to_text(scores.overall.offset_free_error, 1), "-");
+  EXPECT_EQ(to_text(scores.found_percent, 0), "100 (21 to 100)");
+}
+
+TEST(Measures, CountTiesAsHalfInTheAreaUnderTheCurve) {
+  EXPECT_EQ(area_under_curve(std::vector<float>{2, 3}, std::vector<float>{1, 2}), 3.5 / 4);
+}
+
+TEST(Measures, LetEachTrueBlinkBeClaimedOnce) {
+  EventCounts counts;
+  counts.add(runs_of({true, true, false, true, false, false, true}), {{1, 3}, {5, 5}});
+  EXPECT_EQ(counts.called, 3);
+  EXPECT_EQ(counts.matched, 1);
+  EXPECT_EQ(counts.f1(), 0.4);
+}
+
+TEST(Measures, ForgiveOneConstantOffsetOfThePose) {
+  const auto angle_for = [](float first, float second) {
+    return mean_angle_less_offset(
+        std::vector<Axes>{turn_between(axes_of({40}), axes_of({40, first})),
+                          turn_between(axes_of({-9}), axes_of({-9, second}))});
+  };
+  EXPECT_NEAR(angle_for(10, 10), 0, 0.05);
+  EXPECT_NEAR(angle_for(7, 13), 3, 0.05);
 }
 
 TEST(Scores, RankPointsByTheirExpectedError) {
@@ -137,7 +191,7 @@ TEST_F(Evaluate, ScoresKagglesImagesWholeUnlessToldOtherwise) {
   ASSERT_EQ(whole.sets.size(), 1);
   EXPECT_NEAR(whole.sets[0].scores.overall.error.value, 10, 1e-3);
   EXPECT_EQ(whole.sets[0].left_out, 1);
-  EXPECT_THAT(to_table(whole, true), HasSubstr("3.536 (3.536 to 3.536)"));
+  EXPECT_THAT(to_table(whole, true), HasSubstr(" 3.536\n"));
   EXPECT_THAT(to_json(whole), HasSubstr(R"(a\"b.csv","start":"whole","faces":1,"left_out":1)"));
 
   options.starts = {Start::kLabelBox};

@@ -151,12 +151,52 @@ TEST_F(ReadFaces, PairsPtsFilesWithImagesAndGroupsThemByPhotograph) {
   EXPECT_THAT(read_error(folder.path()), HasSubstr("orphan.pts: 0 images"));
 }
 
+TEST_F(ReadFaces, FindsTheImagesOfCvatsExportAndChecksTheirSize) {
+  write_image("images/default/a.pgm");
+  const auto export_at = [&](int side) {
+    return folder.write("annotations/person_keypoints_default.json",
+                        fmt::format(R"({{"categories":[{{"id":1,"keypoints":["nose_tip"]}}],
+          "images":[{{"id":1,"file_name":"a.pgm","width":{0},"height":{0}}}],
+          "annotations":[{{"image_id":1,"category_id":1,"keypoints":[40,40,2]}}]}})",
+                                    side));
+  };
+  EXPECT_THAT(names_of(read_faces(export_at(96))), ElementsAre("a.pgm"));
+  EXPECT_THAT(read_error(export_at(48)), HasSubstr("labelled at 48x48, but the image is 96x96"));
+}
+
+TEST_F(ReadFaces, TakeMoreLabelsByFileUnderOtherNames) {
+  for (const std::string name : {"set/a", "set/b"}) {
+    write_image(name + ".pgm");
+    write_pts(name + ".pts");
+  }
+  FaceSet faces = read_faces(folder / "set");
+  const fs::path more = folder.write(
+      "more.csv",
+      "file,0_x,0_y,1_x,1_y,2_x,2_y\nset/b.pgm,47,58,48,94,66,39\nelse.pgm,1,2,3,4,5,6");
+  EXPECT_THAT(add_labels(faces, more, {{"nose_tip", "0"}, {"landmark_8", "1"}}), ElementsAre(1));
+  EXPECT_EQ(faces[0].keypoints, kToyShape);
+  EXPECT_EQ(faces[1].keypoints[kLeftEyeCenter], kToyShape[kLeftEyeCenter]);
+  EXPECT_EQ(faces[1].keypoints[kNoseTip], (Point{47, 58}));
+  EXPECT_EQ(faces[1].landmarks.at(30), (Point{47, 58}));
+  EXPECT_EQ(faces[1].landmarks.at(8), (Point{48, 94}));
+
+  const auto error_with = [&](const ColumnNames& names) {
+    return error_of([&] { add_labels(faces, more, names); });
+  };
+  EXPECT_THAT(error_with({{"chin", "1"}}), HasSubstr("\"chin\" names no point"));
+  EXPECT_THAT(error_with({{"left_pupil", "0"}, {"right_pupil", "2"}}), HasSubstr("swapped"));
+  faces.pop_back();
+  EXPECT_THAT(error_with({{"nose_tip", "0"}}), HasSubstr("names no image of the set"));
+}
+
 TEST(ResearchData, ReadsWhole) {
   const fs::path data = FRECKLE_DATA_DIR;
   if (data.empty()) GTEST_SKIP() << "FRECKLE_DATA_DIR is not set";
   EXPECT_EQ(read_faces(data / "kaggle/partial.csv").size(), 4909);
   EXPECT_EQ(read_faces(data / "face21/test.csv").size(), 269);
   EXPECT_EQ(read_faces(data / "300w/hard").size(), 135);
+  EXPECT_EQ(read_faces(data / "youtube/train.csv").size(), 3462);
+  EXPECT_EQ(read_faces(data / "checks/pose/faces.csv").size(), 979);
   EXPECT_EQ(read_images(data / "no-face/test").size(), 310);
 }
 

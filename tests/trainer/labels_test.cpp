@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 
 #include "tests/support/errors.h"
 #include "tests/trainer/toy_faces.h"
@@ -124,6 +126,43 @@ TEST(CsvLabels, RefuseAMarkThatCouldSeparateThousands) {
   EXPECT_EQ(parse_csv_labels(settled, "")[0].keypoints[kLeftEyeCenter].x, 1.024F);
 }
 
+std::vector<Label> added(const std::string& text, const ColumnNames& names = {}) {
+  return parse_added_labels(text, "more.csv", names);
+}
+
+TEST(CsvLabels, HoldPupilsGazeAndBlendshapes) {
+  const Label label =
+      added("file,left_pupil_x,left_pupil_y,gaze_yaw,jawOpen,eyeBlinkLeft\na,3,4,90,0.25,").at(0);
+  EXPECT_EQ(label.pupils.left, (Point{3, 4}));
+  EXPECT_FALSE(is_labelled(label.pupils.right));
+  EXPECT_FLOAT_EQ(label.values[kGazeYaw], std::numbers::pi_v<float> / 2);
+  EXPECT_EQ(label.values[kJawOpen], 0.25F);
+  EXPECT_TRUE(std::isnan(label.values[kEyeBlinkLeft]));
+  EXPECT_THAT(error_of([] { added("file,jawOpen\na,25"); }), HasSubstr("not from 0 to 1"));
+  EXPECT_THAT(error_of([] { added("file,note\na,25"); }), HasSubstr("no column holds a label"));
+}
+
+TEST(CsvLabels, GiveThePoseAlongTheLineOfSight) {
+  const std::string header = "file,pose_yaw,pose_pitch,pose_roll,pose_x,pose_y,pose_z\n";
+  EXPECT_NEAR(added(header + "a,30,0,0,,,")[0].axes.value().right.z, 0.5, 1e-5);
+  // 45 degrees to the image's right, and turned to face the camera.
+  EXPECT_NEAR(added(header + "a,-45,0,0,50,0,50")[0].axes.value().back.z, 1, 1e-5);
+}
+
+TEST(CsvLabels, LetACorrectedOrErasedKeypointOverruleItsLandmark) {
+  const std::string text =
+      replaced(replaced(replaced(clean_csv(), "file", "landmark_30_x,landmark_30_y,file"), ",a\n",
+                        ",1,2,a\n"),
+               ",b\n", ",1,2,b\n");
+  LabelledFace corrected;
+  LabelledFace erased;
+  parse_csv_labels(text, "")[1].apply_to(corrected);
+  parse_csv_labels(replaced(text, "48,57", ","), "")[1].apply_to(erased);
+  EXPECT_EQ(corrected.landmarks.at(30), kToyShape[kNoseTip]);
+  EXPECT_FALSE(is_labelled(erased.keypoints[kNoseTip]));
+  EXPECT_FALSE(is_labelled(erased.landmarks.at(30)));
+}
+
 TEST(KaggleLabels, HoldTheirImages) {
   const FaceSet faces = toy_faces(2);
   const std::vector<Label> labels = parse_csv_labels(kaggle_csv(faces), "");
@@ -206,19 +245,89 @@ TEST(XmlLabels, TakeTheKeypointsByNumberOrName) {
   EXPECT_EQ(parse_xml_labels(named, "")[0].keypoints[kNoseTip], (Point{3.5F, 4}));
 }
 
+// Each part's x is its number.
+Label with_parts(const std::vector<int>& numbers) {
+  std::string parts;
+  for (const int i : numbers) parts += fmt::format("<part name='{0}' x='{0}' y='1'/>", i);
+  return parse_xml_labels(xml_of(box_of(parts)), "").at(0);
+}
+
+Label with_parts_from(int first, int last) {
+  std::vector<int> numbers;
+  for (int i = first; i <= last; ++i) numbers.push_back(i);
+  return with_parts(numbers);
+}
+
+TEST(XmlLabels, TakeSomeOfTheLandmarksCountedFromZeroOrOne) {
+  for (const int origin : {0, 1}) {
+    SCOPED_TRACE(origin);
+    for (const auto& [first, last] : {std::pair{0, 67}, {17, 67}, {36, 47}, {0, 59}}) {
+      EXPECT_EQ(with_parts_from(first + origin, last + origin).keypoints[kLeftEyeOuterCorner].x,
+                45 + origin);
+    }
+    EXPECT_EQ(with_parts({30 + origin, 36 + origin, 45 + origin}).keypoints[kNoseTip].x,
+              30 + origin);
+    EXPECT_EQ(with_parts_from(origin, 14 + origin).keypoints[kNoseTip].x, 10 + origin);
+  }
+  EXPECT_THAT(error_of([] { with_parts_from(37, 42); }), HasSubstr("name them"));
+}
+
 TEST(XmlLabels, ThatAreBadSayWhereAndWhy) {
   const std::vector<std::array<std::string, 2>> cases = {
-      {xml_parts(5), "a.xml: its parts are numbered up to 4"},
-      {xml_parts(69), "a.xml, line 4: the part's name is \"68\""},
+      {xml_parts(5), "a.xml: its parts are numbered from 0 to 4"},
+      {xml_parts(21), "numbered from 0 to 20, which does not tell"},
+      {xml_parts(69), "numbered from 0 to 68"},
       {xml_parts(15) + xml_parts(1), "line 19: the <box> already has a part"},
       {xml_parts(15) + "<part name='chin'/>", "line 19: the part's name is \"chin\""},
       {xml_parts(2) + "<part name='nose_tip' x='1' y='2'/>",
        "some parts are numbered and some named"},
-      {"<part name='0' x='1,5' y='2'/>", "line 4: x is \"1,5\""},
+      {"<part name='nose_tip' x='1,5' y='2'/>", "line 4: x is \"1,5\""},
       {"<part", "line 4: bad XML"}};
   for (const auto& bad : cases) {
     EXPECT_THAT(error_of([&] { parse_xml_labels(xml_of(box_of(bad[0])), "a.xml"); }),
                 HasSubstr(bad[1]));
+  }
+}
+
+std::string coco() {
+  return R"({"licenses":[],"categories":[{"id":4,"name":"hat","keypoints":[]},
+      {"id":1,"name":"face","keypoints":["landmark_8","nose_tip","left_pupil"],"skeleton":[[1,2]]}],
+    "images":[{"id":7,"width":96,"height":80,"file_name":"a.jpg"},{"id":8,"file_name":"b.jpg"}],
+    "annotations":[{"id":1,"image_id":8,"category_id":4,"bbox":[1,2,3,4]},
+      {"id":2,"image_id":7,"category_id":1,"keypoints":[1.5,2.5,1, 3.5,4.5,2, 5.5,6.5,0]}]})";
+}
+
+TEST(CocoLabels, CountFromAPixelsCornerAndKeepHiddenPointsButNotAbsentOnes) {
+  const std::vector<Label> labels = parse_labels("\xEF\xBB\xBF" + coco(), "a.json");
+  ASSERT_EQ(labels.size(), 1);
+  EXPECT_EQ(labels[0].image_file, "a.jpg");
+  EXPECT_EQ(labels[0].landmarks.at(8), (Point{1, 2}));
+  EXPECT_EQ(labels[0].keypoints[kNoseTip], (Point{3, 4}));
+  EXPECT_FALSE(is_labelled(labels[0].pupils.left));
+}
+
+TEST(CocoLabels, ThatAreBadSayWhy) {
+  const std::vector<std::array<std::string, 3>> cases = {
+      {"nose_tip", "left_knee", "the part's name is \"left_knee\""},
+      {", 5.5,6.5,0", "", "6 numbers for the 3 keypoints"},
+      {"\"image_id\":7", "\"image_id\":9", "no image has the id 9"},
+      {"\"keypoints\":[1.5", "\"other\":[1.5", "without keypoints"},
+      {"3.5", "\"3.5\"", "must be number"},
+      {"]}]}", "]}", "bad COCO JSON: parse error at line 5"}};
+  for (const auto& bad : cases) {
+    EXPECT_THAT(error_of([&] { parse_labels(replaced(coco(), bad[0], bad[1]), "a.json"); }),
+                HasSubstr(bad[2]));
+  }
+}
+
+TEST(Labels, InAnotherFormatAreNamedAndNotParsedAsCsv) {
+  const std::vector<std::array<std::string, 3>> cases = {
+      {"a.xlsx", "PK", "an Excel workbook"},    {"a.xml", "<annotations/>", "CVAT's own XML"},
+      {"a.xml", "<annotation/>", "Pascal VOC"}, {"a.json", R"({"shapes":[]})", "LabelMe"},
+      {"a.json", "[]", "Label Studio"},         {"a.out", "{\"a\":1}\n{\"a\":2}\n", "JSON Lines"},
+      {"a.txt", "0 0.5 0.5 0.2 0.2\n", "YOLO"}, {"a.jpg", "", "an image"}};
+  for (const auto& other : cases) {
+    EXPECT_THAT(error_of([&] { parse_labels(other[1], other[0]); }), HasSubstr(other[2]));
   }
 }
 

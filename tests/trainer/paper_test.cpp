@@ -143,8 +143,10 @@ TEST_F(Paper, WritesAReportThatStandsAloneAndKeepsTextAsText) {
   EXPECT_EQ(page.select_node("//h1").node().child_value(), recipe.name);
   EXPECT_EQ(count("//script"), 0);
   EXPECT_EQ(count("//svg"), 3);
-  EXPECT_EQ(count("//img[starts-with(@src, 'data:')]"), 4);
-  EXPECT_EQ(count("//td[. = 'nose_tip']"), 1);
+  EXPECT_EQ(count("//img[starts-with(@src, 'data:')]"), count("//figure") + 1);
+  EXPECT_GT(count("//figcaption[starts-with(., 'line ')]"), 0);
+  EXPECT_EQ(count("//td[. = 'nose tip']"), 1);
+  EXPECT_THAT(page.select_node("//p").node().child_value(), HasSubstr("% for the mean shape"));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "trainer/report/markup.h"
 #include "trainer/report/pictures.h"
 #include "trainer/report/robustness.h"
+#include "trainer/report/verdict.h"
 
 namespace freckle::train {
 namespace {
@@ -66,6 +67,30 @@ TEST(FilterSheet, ShowsWeightsInTheirPlacesAroundMidGrey) {
   EXPECT_EQ(sheet.at<std::uint8_t>(10, 10), 128);
   EXPECT_EQ(sheet.at<std::uint8_t>(10, 50), 255);
   EXPECT_EQ(sheet.at<std::uint8_t>(50, 10), 1);
+}
+
+// The faces miss by these many pixels in turn. A pixel is 2%.
+std::string verdict_for(int faces, const std::vector<float>& before,
+                        const std::vector<float>& after) {
+  const auto outcomes = [&](const std::vector<float>& misses) {
+    std::vector<Outcome> all(faces, {toy_face(""), Face{.keypoints = kToyShape}});
+    for (int i = 0; i < faces; ++i) {
+      for (Point& point : all[i].prediction->keypoints) point.x += misses[i % misses.size()];
+    }
+    return all;
+  };
+  return verdict_on(outcomes(before), outcomes(after), "the old one");
+}
+
+TEST(Verdict, SaysFirstWhetherItGotBetter) {
+  using testing::StartsWith;
+  EXPECT_THAT(
+      verdict_for(20, {1, 3}, {1, 2}),
+      StartsWith("Better: the error is 3.00%, against 4.00% for the old one, on the same 20"));
+  EXPECT_THAT(verdict_for(20, {1, 2}, {1, 3}), StartsWith("Worse"));
+  EXPECT_THAT(verdict_for(20, {1, 2}, {2, 0.9F}), StartsWith("No clear change"));
+  EXPECT_THAT(verdict_for(2, {3}, {1}), StartsWith("Too few faces to tell: the error is 2.00%"));
+  EXPECT_THAT(verdict_for(0, {}, {}), StartsWith("Cannot tell"));
 }
 
 TEST(Robustness, OfTheMeanShapeIsPerfectOnlyWhenUndisturbed) {

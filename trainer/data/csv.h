@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "trainer/data/text.h"
+#include "trainer/data/words.h"
 
 namespace freckle::train {
 

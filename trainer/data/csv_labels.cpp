@@ -103,6 +103,12 @@ class LabelColumns {
     AllPoints points = kNoPoints;
     for (const auto& [point, xy] : points_) points[point] = read_point(xy);
     label.set_points(points);
+    // Among keypoints that are filled in, an empty one was rubbed out: no landmark stands in.
+    if (std::any_of(points.begin(), points.begin() + kKeypointCount, is_labelled)) {
+      for (int k = 0; k < kKeypointCount; ++k) {
+        if (points_.contains(k)) label.keypoints[k] = points[k];
+      }
+    }
     for (const auto& [value, column] : values_) label.values[value] = read_value(value, column);
     label.axes = read_axes();
     return label;

@@ -3,27 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <map>
 
 #include "freckle/error.h"
 #include "io/images/image_file.h"
+#include "trainer/data/label_checks.h"
 #include "trainer/data/labels.h"
+#include "trainer/data/parallel.h"
+#include "trainer/data/photographs.h"
 #include "trainer/data/stable_hash.h"
-#include "trainer/data/text.h"
 
 namespace freckle::train {
 namespace {
 
 namespace fs = std::filesystem;
-using SharedImage = std::shared_ptr<const GreyImage>;
-
-bool is_image(const fs::path& file) {
-  constexpr std::array<std::string_view, 9> kExtensions = {"jpg", "jpeg", "png",  "bmp", "pgm",
-                                                           "ppm", "tif",  "tiff", "webp"};
-  return std::ranges::find(kExtensions, extension_of(file)) != kExtensions.end();
-}
 
 fs::path path_of(std::string image_file) {
   std::ranges::replace(image_file, '\\', '/');  // As written on Windows.
@@ -44,69 +38,22 @@ std::string photograph_of(const fs::path& image_file) {
   return counts_faces ? name.substr(0, cut) : name;
 }
 
-// Labels in other units, or for an image of another size, would otherwise train without a word.
-void check_labels_fit(const Shape& keypoints, const GreyImage& image, const Place& place) {
-  const Placement whole = Placement::whole(image.width, image.height);
-  const auto reach = [&](Point point) {
-    const CropPoint in_image = whole.to_crop(point);
-    return std::max(std::abs(in_image.x), std::abs(in_image.y));
-  };
-  std::vector<Point> points;
-  for (int k = 0; k < kKeypointCount; ++k) {
-    const Point point = keypoints[k];
-    if (!is_labelled(point)) continue;
-    if (!(reach(point) <= 3)) {
-      place.fail(fmt::format("{} is at ({}, {}), far outside its {}x{} image", kKeypointNames[k],
-                             point.x, point.y, image.width, image.height));
-    }
-    points.push_back(point);
-  }
-  if (points.size() < 2) return;
-  if (std::ranges::all_of(points, [&](Point p) { return reach(p) > 1; })) {
-    place.fail(fmt::format("every point is outside the {}x{} image", image.width, image.height));
-  }
-  if (std::ranges::all_of(points, [&](Point p) { return length(p - points.front()) < 1; })) {
-    place.fail("the points all lie within one pixel; give them in pixels, not shares of the image");
-  }
-}
-
-// One face may be labelled badly, but most of a set is only mirrored by another convention.
-void check_left_is_the_subjects(const FaceSet& faces, const Place& place) {
-  const auto mirrored = std::ranges::count_if(faces, [](const LabelledFace& face) {
-    const Point eye = face.keypoints[kRightEyeCenter];
-    return cross(face.keypoints[kLeftEyeCenter] - eye,
-                 face.keypoints[kMouthCenterBottomLip] - eye) < 0;
-  });
-  if (2 * mirrored > std::ssize(faces)) {
-    place.fail(fmt::format(
-        "{} of {} faces have left and right swapped; left is the subject's left, which is on the "
-        "right of an upright picture, and y grows downwards",
-        mirrored, faces.size()));
-  }
-}
-
-// Joins labels to their images, and reads each image once.
-class FaceSetBuilder {
+// Joins labels to their images' files, without reading those.
+class SetBuilder {
  public:
-  explicit FaceSetBuilder(fs::path folder) : folder_(std::move(folder)) {}
+  explicit SetBuilder(fs::path folder) : folder_(std::move(folder)) {}
 
   void add(Label label, std::string_view label_file) {
-    const Place place{label_file, label.line};
     LabelledFace face = label.image_file.empty() ? face_holding(std::move(label.image), label.line)
-                                                 : face_in(label.image_file, place);
-    check_labels_fit(label.keypoints, *face.image, place);
+                                                 : face_in(path_of(label.image_file));
     label.apply_to(face);
-    faces_.push_back(std::move(face));
+    set_.rows.push_back({Place{label_file, label.line}.text(), label.width, label.height});
+    set_.faces.push_back(std::move(face));
   }
 
-  FaceSet take() { return std::move(faces_); }
+  ListedSet take() { return std::move(set_); }
 
  private:
-  struct KnownImage {
-    SharedImage image;
-    int face_count = 0;
-  };
-
   // Kaggle repeats some images, and the copies must not end up on both sides of a split.
   static LabelledFace face_holding(GreyImage image, int line) {
     return {fmt::format("line {}", line),
@@ -114,35 +61,25 @@ class FaceSetBuilder {
             std::make_shared<GreyImage>(std::move(image))};
   }
 
-  LabelledFace face_in(std::string image_file, const Place& place) {
-    const fs::path file = path_of(std::move(image_file));
-    KnownImage& known = images_[file];
-    try {
-      if (!known.image) known.image = std::make_shared<GreyImage>(io::read_image(folder_ / file));
-    } catch (const Error& error) {
-      place.fail(error.what());
-    }
+  LabelledFace face_in(const fs::path& file) {
     std::string name = file.generic_string();
-    if (++known.face_count > 1) name += fmt::format(" (face {})", known.face_count);
-    return {.name = name,
-            .photograph = photograph_of(file),
-            .image = known.image,
-            .file = full_path(folder_ / file)};
+    if (const int count = ++face_counts_[file]; count > 1) name += fmt::format(" (face {})", count);
+    return {.name = name, .photograph = photograph_of(file), .file = full_path(folder_ / file)};
   }
 
   fs::path folder_;
-  std::map<fs::path, KnownImage> images_;
-  FaceSet faces_;
+  std::map<fs::path, int> face_counts_;
+  ListedSet set_;
 };
 
-FaceSet read_pts_folder(const fs::path& folder) {
+ListedSet list_pts_folder(const fs::path& folder) {
   const std::vector<fs::path> files = visible_files(folder);
   std::multimap<fs::path, fs::path> images;
   for (const fs::path& file : files) {
-    if (is_image(file)) images.emplace(file.stem(), file.filename());
+    if (io::has_image_extension(file)) images.emplace(file.stem(), file.filename());
   }
 
-  FaceSetBuilder builder(folder);
+  SetBuilder builder(folder);
   for (const fs::path& file : files) {
     if (extension_of(file) != "pts") continue;
     const std::string name = file.string();
@@ -156,16 +93,40 @@ FaceSet read_pts_folder(const fs::path& folder) {
   return builder.take();
 }
 
-FaceSet read_label_file(const fs::path& file) {
-  const std::string name = file.string();
-  const std::string extension = extension_of(file);
-  if (extension == "pts") Place{name}.fail("name the folder that holds the .pts files");
-  const auto parse = extension == "xml" ? parse_xml_labels : parse_csv_labels;
-  std::vector<Label> labels = parse(read_text(file), name);
+// CVAT puts annotations/person_keypoints_NAME.json beside images/NAME/, or beside images/.
+fs::path image_folder_of(const fs::path& labels, const fs::path& first_image) {
+  constexpr std::string_view kPrefix = "person_keypoints_";
+  const std::string name = labels.stem().string();
+  if (name.starts_with(kPrefix)) {
+    const fs::path images = labels.parent_path() / ".." / "images";
+    for (const fs::path& folder : {images / name.substr(kPrefix.size()), images}) {
+      if (fs::exists(folder / first_image)) return folder;
+    }
+  }
+  return labels.parent_path();
+}
 
-  FaceSetBuilder builder(file.parent_path());
+ListedSet list_label_file(const fs::path& file) {
+  const std::string name = file.string();
+  std::vector<Label> labels = parse_labels(read_text(file), name);
+  if (labels.empty()) return {};
+  SetBuilder builder(image_folder_of(file, path_of(labels.front().image_file)));
   for (Label& label : labels) builder.add(std::move(label), name);
   return builder.take();
+}
+
+FaceSet read_set(const fs::path& path, Keep keep) {
+  std::error_code unreadable;  // Reading it as a file then says why.
+  const bool is_folder = fs::is_directory(path, unreadable);
+  const std::string name = path.string();
+  ListedSet set = is_folder ? list_pts_folder(path) : list_label_file(path);
+  if (set.faces.empty()) {
+    Place{name}.fail(is_folder ? "the folder has no .pts files; for other labels, name their file"
+                               : "it lists no faces");
+  }
+  check_labels(set, {name});
+  load_photographs(set, keep, {name});
+  return std::move(set.faces);
 }
 
 }  // namespace
@@ -185,20 +146,9 @@ bool is_fully_labelled(const LabelledFace& face) {
   return std::ranges::all_of(face.keypoints, is_labelled);
 }
 
-FaceSet read_faces(const fs::path& path) {
-  std::error_code unreadable;  // Reading it as a file then says why.
-  const bool is_folder = fs::is_directory(path, unreadable);
-  FaceSet faces = is_folder ? read_pts_folder(path) : read_label_file(path);
-  if (faces.empty()) {
-    Place{path.string()}.fail(is_folder
-                                  ? "the folder has no .pts files; for CSV or XML, name the file"
-                                  : "it lists no faces");
-  }
-  check_left_is_the_subjects(faces, {path.string()});
-  return faces;
-}
+FaceSet read_faces(const fs::path& path) { return read_set(path, Keep::kWholeImage); }
 
-FaceSet read_training_faces(const fs::path& path) { return read_faces(path); }
+FaceSet read_training_faces(const fs::path& path) { return read_set(path, Keep::kAroundFace); }
 
 std::vector<std::size_t> add_labels(FaceSet& faces, const fs::path& csv,
                                     const ColumnNames& columns) {
@@ -207,6 +157,7 @@ std::vector<std::size_t> add_labels(FaceSet& faces, const fs::path& csv,
 
   const std::string name = csv.string();
   std::vector<std::size_t> changed;
+  ListedSet result;
   for (const Label& label : parse_added_labels(read_text(csv), name, columns)) {
     const fs::path file = full_path(csv.parent_path() / path_of(label.image_file));
     if (by_file.count(file) > 1) {
@@ -215,24 +166,29 @@ std::vector<std::size_t> add_labels(FaceSet& faces, const fs::path& csv,
     if (const auto match = by_file.find(file); match != by_file.end()) {
       label.apply_to(faces[match->second]);
       changed.push_back(match->second);
+      result.faces.push_back(faces[match->second]);
+      result.rows.push_back({Place{name, label.line}.text()});
     }
   }
   if (changed.empty()) {
     Place{name}.fail("it names no image of the set; its paths start from its own folder");
   }
+  check_labels(result, {name});
   return changed;
 }
 
 FaceSet read_images(const fs::path& folder) {
   FaceSet faces;
   for (const fs::path& file : visible_files(folder)) {
-    if (!is_image(file)) continue;
+    if (!io::has_image_extension(file)) continue;
     faces.push_back({.name = file.filename().string(),
                      .photograph = photograph_of(file.filename()),
-                     .image = std::make_shared<GreyImage>(io::read_image(file)),
                      .file = full_path(file)});
   }
   if (faces.empty()) Place{folder.string()}.fail("the folder has no images");
+  for_each_in_parallel(faces.size(), [&](std::size_t i) {
+    faces[i].image = std::make_shared<GreyImage>(io::read_image(faces[i].file));
+  });
   return faces;
 }
 

@@ -37,9 +37,9 @@ using FaceSet = std::vector<LabelledFace>;
 inline bool is_labelled(Point point) { return !std::isnan(point.x); }
 bool is_fully_labelled(const LabelledFace& face);
 
-// Reads a CSV file with a `file` column, Kaggle's training.csv (plain or zipped), dlib's XML, or a
-// folder of images with .pts files (docs/labels.md). Throws Error, which names the file, the line
-// and the cause.
+// Reads a CSV file with a `file` column, Kaggle's training.csv (plain or zipped), dlib's XML,
+// COCO's keypoints, or a folder of images with .pts files (docs/labels.md). Throws Error, which
+// names the file, the line and the cause, also for labels that are plainly wrong.
 FaceSet read_faces(const std::filesystem::path& path);
 
 // The same, but large photographs are cut around each face and reduced as they load.

@@ -3,9 +3,38 @@
 #include <algorithm>
 #include <map>
 
-#include "trainer/data/text.h"
+#include "trainer/data/words.h"
 
 namespace freckle::train {
+namespace {
+
+constexpr float kEyeCorner = kRoughEyeDistance / 2;
+
+// clang-format off
+constexpr MeanShape kRoughMean = {{
+    {0.375F, -0.21F}, {-0.375F, -0.21F},                                                  // Eyes.
+    {0.23F, -0.2F}, {kEyeCorner, -0.2F}, {-0.23F, -0.2F}, {-kEyeCorner, -0.2F},           // Corners.
+    {0.17F, -0.39F}, {0.67F, -0.37F}, {-0.17F, -0.39F}, {-0.67F, -0.37F},                 // Brows.
+    {0, 0.2F}, {0.32F, 0.59F}, {-0.32F, 0.59F}, {0, 0.53F}, {0, 0.74F}}};  // Nose and mouth.
+// clang-format on
+
+}  // namespace
+
+std::optional<Placement> rough_square(const Shape& keypoints) {
+  if (std::ranges::count_if(keypoints, is_labelled) < 2) return std::nullopt;
+  const Placement square = fit_square(kRoughMean, keypoints, SquareSize::kSpread);
+  return square.half_width() > 0 ? std::optional(square) : std::nullopt;
+}
+
+Point from_file(const LabelledFace& face, Point point) {
+  const CropPoint in_image = face.in_file.to_crop(point);
+  return {in_image.x, in_image.y};
+}
+
+int twin_of(int point) {
+  return point < kKeypointCount ? kMirroredKeypoint[point]
+                                : kFirstLandmark + mirrored_point(point - kFirstLandmark);
+}
 
 std::string name_of_point(int point) {
   return point < kKeypointCount ? std::string(kKeypointNames[point])
@@ -41,12 +70,6 @@ AllPoints all_points(const LabelledFace& face) {
 AllPoints all_points(const Face& face) {
   return all_points(face.keypoints, face.landmarks ? *face.landmarks : std::span<const Point>(),
                     face.pupils);
-}
-
-AllPoints all_points_from(std::span<const Point> points) {
-  AllPoints all = kNoPoints;
-  std::ranges::copy(points, all.begin() + (points.size() == kKeypointCount ? 0 : kFirstLandmark));
-  return all;
 }
 
 }  // namespace freckle::train

@@ -22,13 +22,23 @@ std::string name_of_point(int point);
 // Whatever the name's case and punctuation.
 std::optional<int> point_named(std::string_view name);
 
+// From the pixels of the face's file to those of its image.
+Point from_file(const LabelledFace& face, Point point);
+
+// What a point becomes in a mirror.
+int twin_of(int point);
+
 // `landmarks` holds all 68 or none.
 AllPoints all_points(const Shape& keypoints, std::span<const Point> landmarks,
                      const std::optional<Pupils>& pupils);
 AllPoints all_points(const LabelledFace& face);
 AllPoints all_points(const Face& face);
 
-// From the 15 keypoints or the 68 landmarks.
-AllPoints all_points_from(std::span<const Point> points);
+// The face's square by a rough mean shape, for code that has no model. Empty unless two keypoints
+// are labelled, and apart.
+std::optional<Placement> rough_square(const Shape& keypoints);
+
+// The outer eye distance, in half-widths of that square.
+inline constexpr float kRoughEyeDistance = 1.04F;
 
 }  // namespace freckle::train

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "trainer/data/labels.h"
 
 namespace freckle::train {
@@ -47,8 +49,10 @@ Label parse_pts_labels(std::string_view text, std::string_view file) {
   if (count != kLandmarkCount && count != kKeypointCount) {
     whole.fail(fmt::format("it has {} points, not iBUG's 68 or the 15 keypoints", count));
   }
+  AllPoints all = kNoPoints;
+  std::ranges::copy(points, all.begin() + (count == kKeypointCount ? 0 : kFirstLandmark));
   Label label;
-  label.set_points(all_points_from(points));
+  label.set_points(all);
   return label;
 }
 

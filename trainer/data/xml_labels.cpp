@@ -4,6 +4,7 @@
 #include <pugixml.hpp>
 
 #include "trainer/data/labels.h"
+#include "trainer/data/part_names.h"
 
 namespace freckle::train {
 namespace {
@@ -20,23 +21,28 @@ class XmlLabels {
   }
 
   std::vector<Label> read() {
+    const std::string_view root = document_.document_element().name();
+    if (root == "annotations") refuse_format(file_, "CVAT's own XML");
+    if (root == "annotation") refuse_format(file_, "Pascal VOC's or LabelMe's XML");
     const pugi::xml_node images = document_.child("dataset").child("images");
     if (!images) Place{file_}.fail("it has no <images> in a <dataset>, as dlib's imglab writes");
-    std::vector<Label> labels;
-    std::vector<std::vector<Point>> points;
+
+    std::vector<pugi::xml_node> boxes;
+    PartNames names;
     for (const pugi::xml_node image : images.children("image")) {
-      const std::string image_file = image.attribute("file").value();
-      if (image_file.empty()) place_of(image).fail("the <image> names no file");
+      if (*image.attribute("file").value() == 0) place_of(image).fail("the <image> names no file");
       for (const pugi::xml_node box : image.children("box")) {
         if (box.attribute("ignore").as_bool() || !box.child("part")) continue;
-        labels.push_back({place_of(box).line, image_file});
-        points.push_back(read_parts(box));
+        boxes.push_back(box);
+        for (const pugi::xml_node part : box.children("part")) {
+          names.add(part.attribute("name").value(), place_of(part));
+        }
       }
     }
-    for (std::size_t i = 0; i < labels.size(); ++i) {
-      points[i].resize(keypoint_count());
-      labels[i].set_points(all_points_from(points[i]));
-    }
+    names.settle({file_});
+    std::vector<Label> labels;
+    labels.reserve(boxes.size());
+    for (const pugi::xml_node box : boxes) labels.push_back(read_box(box, names));
     return labels;
   }
 
@@ -47,30 +53,16 @@ class XmlLabels {
   }
   [[nodiscard]] Place place_of(pugi::xml_node node) const { return place_at(node.offset_debug()); }
 
-  std::vector<Point> read_parts(pugi::xml_node box) {
-    std::vector<Point> points(kLandmarkCount, kUnlabelled);
+  [[nodiscard]] Label read_box(pugi::xml_node box, const PartNames& names) const {
+    AllPoints points = kNoPoints;
     for (const pugi::xml_node part : box.children("part")) {
-      Point& point = points[index_of(part)];
+      Point& point = points[names.point_of(part.attribute("name").value())];
       if (is_labelled(point)) place_of(part).fail("the <box> already has a part of this name");
       point = {coordinate(part, "x"), coordinate(part, "y")};
     }
-    return points;
-  }
-
-  int index_of(pugi::xml_node part) {
-    const std::string_view name = trimmed(part.attribute("name").value());
-    if (const std::optional<int> number = parse_count(name); number && *number < kLandmarkCount) {
-      highest_number_ = std::max(highest_number_, *number);
-      return *number;
-    }
-    const auto keypoint = std::ranges::find(kKeypointNames, simplified(name), simplified);
-    if (keypoint == kKeypointNames.end()) {
-      place_of(part).fail(fmt::format(
-          "the part's name is {}, not a number from 0 to 67 or a keypoint's name such as nose_tip",
-          cited(name)));
-    }
-    has_names_ = true;
-    return static_cast<int>(keypoint - kKeypointNames.begin());
+    Label label{.line = place_of(box).line, .image_file = box.parent().attribute("file").value()};
+    label.set_points(points);
+    return label;
   }
 
   [[nodiscard]] float coordinate(pugi::xml_node part, const char* axis) const {
@@ -82,26 +74,9 @@ class XmlLabels {
     return *number;
   }
 
-  // Any box may lack parts, so only the whole file tells what the numbers mean.
-  [[nodiscard]] int keypoint_count() const {
-    const int count = highest_number_ + 1;
-    if (has_names_) {
-      if (count > 0) Place{file_}.fail("some parts are numbered and some named; keep to one way");
-      return kKeypointCount;
-    }
-    if (count != kKeypointCount && count != kLandmarkCount) {
-      Place{file_}.fail(fmt::format(
-          "its parts are numbered up to {}, not to 67 (iBUG's points) or 14 (the keypoints)",
-          highest_number_));
-    }
-    return count;
-  }
-
   std::string_view file_;
   std::vector<std::ptrdiff_t> line_starts_;
   pugi::xml_document document_;
-  int highest_number_ = -1;
-  bool has_names_ = false;
 };
 
 }  // namespace

@@ -26,7 +26,7 @@ Estimate bootstrap_mean(std::span<const Tally> tallies) {
     return total.sum / total.count;
   };
   const double mean = mean_of([](std::size_t i) { return i; });
-  if (!std::isfinite(mean)) return {mean};
+  if (!std::isfinite(mean) || std::ssize(measured) < kLeastForInterval) return {mean};
 
   // The standard fixes an engine's numbers but not a distribution's, so they are scaled here.
   std::mt19937 random(1);
@@ -39,8 +39,19 @@ Estimate bootstrap_mean(std::span<const Tally> tallies) {
   return {mean, means[kTail], means[kResamples - 1 - kTail]};
 }
 
+Estimate percent_of(Tally votes) {
+  if (votes.count == 0) return {};
+  constexpr double kZ = 1.96;
+  const double share = votes.sum / votes.count;
+  const double pull = kZ * kZ / votes.count;
+  const double centre = (share + pull / 2) / (1 + pull);
+  const double reach = std::sqrt(pull * share * (1 - share) + pull * pull / 4) / (1 + pull);
+  return {100 * share, 100 * std::max(0.0, centre - reach), 100 * std::min(1.0, centre + reach)};
+}
+
 std::string to_text(const Estimate& estimate, int decimals) {
   if (std::isnan(estimate.value)) return "-";
+  if (!estimate.has_interval()) return fmt::format("{:.{}f}", estimate.value, decimals);
   return fmt::format("{1:.{0}f} ({2:.{0}f} to {3:.{0}f})", decimals, estimate.value, estimate.low,
                      estimate.high);
 }

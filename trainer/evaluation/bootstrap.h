@@ -1,17 +1,23 @@
 // How far a mean over a set of faces could be from the mean over all faces like them.
 #pragma once
 
+#include <cmath>
 #include <limits>
 #include <span>
 #include <string>
 
 namespace freckle::train {
 
-// A figure with its 95% interval. NaN where there was nothing to measure.
+// Resampling fewer faces gives an interval that is far too narrow.
+inline constexpr int kLeastForInterval = 10;
+
+// A figure with its 95% interval. Each is NaN where there was too little to measure it.
 struct Estimate {
   double value = std::numeric_limits<double>::quiet_NaN();
-  double low = value;
-  double high = value;
+  double low = std::numeric_limits<double>::quiet_NaN();
+  double high = low;
+
+  [[nodiscard]] bool has_interval() const { return !std::isnan(low); }
 };
 
 // One face's part in a mean. Its points err together, so they are resampled together.
@@ -25,13 +31,14 @@ struct Tally {
   }
 };
 
-// A yes or no, so that the mean is the percentage of yeses.
-inline Tally vote(bool yes) { return {yes ? 100.0 : 0.0, 1}; }
-
 // The sum of sums over the sum of counts, with a percentile interval from 1000 seeded resamples.
 Estimate bootstrap_mean(std::span<const Tally> tallies);
 
-// Such as "1.53 (1.45 to 1.62)", or "-" for NaN.
+// The percentage of yeses in a tally of ones and zeros, with Wilson's interval, which has a width
+// even when all agree.
+Estimate percent_of(Tally votes);
+
+// Such as "1.53 (1.45 to 1.62)", "1.53", or "-" for NaN.
 std::string to_text(const Estimate& estimate, int decimals);
 
 }  // namespace freckle::train

@@ -16,10 +16,13 @@ class Evaluator {
       : options_(options), model_(Model::load(options.model)), name_(options.model.string()) {
     if (!options.dlib_shape_predictor.empty()) dlib_ = dlib_search(options.dlib_shape_predictor);
     if (dlib_ && options.dlib_enlarges) dlib_ = enlarging(dlib_);
+    evaluation_.files_read = options.sets;
+    evaluation_.files_read.push_back(options.model);
   }
 
   void score_set(const std::string& set) {
     FaceSet faces = read_faces(set);
+    note_files_of(faces);
     if (options_.holdout) faces = split_off(faces, *options_.holdout, options_.holdout_seed);
     std::vector<Outcome> of_dlib = dlib_ ? search_for_faces(dlib_, faces) : std::vector<Outcome>();
     if (options_.only_faces_dlib_finds) {
@@ -48,6 +51,7 @@ class Evaluator {
 
   void count_false_faces(const std::string& folder) {
     const FaceSet images = read_images(folder);
+    note_files_of(images);
     const auto count = [&](const std::string& contender, const FaceSearch& search) {
       evaluation_.no_face.push_back(
           {folder, contender, static_cast<int>(images.size()), images_with_faces(search, images)});
@@ -59,11 +63,20 @@ class Evaluator {
   void check(const std::filesystem::path& folder) {
     std::ranges::move(run_checks(model_, folder, options_.search),
                       std::back_inserter(evaluation_.checks));
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+      evaluation_.files_read.push_back(entry.path());
+    }
   }
 
   Evaluation take() { return std::move(evaluation_); }
 
  private:
+  void note_files_of(const FaceSet& faces) {
+    for (const LabelledFace& face : faces) {
+      if (!face.file.empty()) evaluation_.files_read.push_back(face.file);
+    }
+  }
+
   [[nodiscard]] FaceSearch own_search() const {
     return model_search(model_, {.min_score = options_.search.min_score});
   }
@@ -78,7 +91,7 @@ class Evaluator {
   void add(SetResult result, const FaceSet& faces) {
     if (result.outcomes.empty()) {
       Place{result.set}.fail(faces.empty() ? "no face is left to score"
-                                           : "no face has both outer eye corners labelled");
+                                           : "no face has two labelled keypoints");
     }
     result.left_out = static_cast<int>(faces.size() - result.outcomes.size());
     result.scores = scores_of(result.outcomes, model_.spec());

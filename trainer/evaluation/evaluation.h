@@ -47,6 +47,7 @@ struct Evaluation {
   std::vector<SetResult> sets;
   std::vector<NoFaceResult> no_face;
   std::vector<Figure> checks;
+  std::vector<std::filesystem::path> files_read;
 };
 
 Evaluation evaluate(const EvalOptions& options);

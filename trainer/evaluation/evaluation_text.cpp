@@ -42,7 +42,11 @@ std::string summary(const SetResult& result) {
     text += line("left out: too few labels", std::to_string(result.left_out));
   if (scores.faces_without_unit > 0) {
     text += line("in the RMSE alone",
-                 fmt::format("{} faces without both outer eye corners", scores.faces_without_unit));
+                 fmt::format("{} faces with one label", scores.faces_without_unit));
+  }
+  if (scores.faces_with_implied_unit > 0) {
+    text += line("eye distance estimated", fmt::format("{} faces without both outer eye corners",
+                                                       scores.faces_with_implied_unit));
   }
   if (result.start == Start::kSearch) text += line("found, %", to_text(scores.found_percent, 1));
   text += errors_line("error, %", scores.overall);
@@ -51,9 +55,10 @@ std::string summary(const SetResult& result) {
   text += line("faces with error > 10%, %", to_text(scores.above_10_percent, 1));
   text += line("RMSE, pixels", to_text(scores.overall.rmse, 3));
   if (scores.honesty) {
+    const Honesty& honesty = *scores.honesty;
     text += line("expected over real error",
-                 fmt::format("{:.2f}; offset-free {:.2f}", scores.honesty->expected_over_real,
-                             scores.honesty->expected_over_offset_free));
+                 fmt::format("{}; offset-free {}", to_text({honesty.expected_over_real}, 2),
+                             to_text({honesty.expected_over_offset_free}, 2)));
     text += line("least over most sure tenth",
                  fmt::format("{:.2f} times the real error", scores.honesty->top_over_bottom_tenth));
   }
@@ -76,6 +81,7 @@ Json json_of(const SetResult& result) {
   Json json = {{"model", result.contender},      {"set", result.set},
                {"start", name_of(result.start)}, {"faces", scores.faces},
                {"left_out", result.left_out},    {"in_rmse_alone", scores.faces_without_unit}};
+  json["eye_distance_estimated"] = scores.faces_with_implied_unit;
   if (result.start == Start::kSearch) json["found_percent"] = json_of(scores.found_percent);
   json.update(json_of(scores.overall));
   json["above_10_percent"] = json_of(scores.above_10_percent);

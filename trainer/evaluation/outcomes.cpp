@@ -24,6 +24,21 @@ std::optional<Face> best_match(const std::vector<Face>& candidates, const Shape&
   return best;
 }
 
+template <class Predict>
+std::vector<Outcome> start_each(const MeanShape& mean, const FaceSet& faces, Start start,
+                                const Predict& predict) {
+  const bool whole = start == Start::kWholeImage;
+  std::vector<Outcome> outcomes;
+  for (const LabelledFace& face : faces) {
+    const Shape& labels = face.keypoints;
+    if (whole ? std::ranges::none_of(labels, is_labelled) : !has_error_unit(labels)) continue;
+    const Placement square = whole ? Placement::whole(face.image->width, face.image->height)
+                                   : square_from_box(mean, labels);
+    outcomes.push_back({face, predict(face.image->view(), square)});
+  }
+  return outcomes;
+}
+
 }  // namespace
 
 std::string_view name_of(Start start) {
@@ -54,17 +69,19 @@ Placement square_from_box(const MeanShape& mean, const Shape& labels) {
 }
 
 std::vector<Outcome> predict_faces(const Model& model, const FaceSet& faces, Start start) {
-  const bool whole = start == Start::kWholeImage;
   Predictor predictor(model);
-  std::vector<Outcome> outcomes;
-  for (const LabelledFace& face : faces) {
-    const Shape& labels = face.keypoints;
-    if (whole ? std::ranges::none_of(labels, is_labelled) : !has_error_unit(labels)) continue;
-    const Placement square = whole ? Placement::whole(face.image->width, face.image->height)
-                                   : square_from_box(model.spec().mean_shape, labels);
-    outcomes.push_back({face, predictor.predict(face.image->view(), square)});
-  }
-  return outcomes;
+  return start_each(model.spec().mean_shape, faces, start,
+                    [&](const ImageView& image, const Placement& square) {
+                      return predictor.predict(image, square);
+                    });
+}
+
+std::vector<Outcome> guess_mean_shape(const MeanShape& mean, const FaceSet& faces, Start start) {
+  return start_each(mean, faces, start, [&](const ImageView&, const Placement& square) {
+    Face face;
+    for (int k = 0; k < kKeypointCount; ++k) face.keypoints[k] = square.to_frame(mean[k]);
+    return face;
+  });
 }
 
 std::vector<std::vector<Face>> search_each(const FaceSearch& search, const FaceSet& faces) {

@@ -31,6 +31,9 @@ Placement square_from_box(const MeanShape& mean, const Shape& labels);
 // From kWholeImage or kLabelBox. It leaves out faces with too few labels to score from there.
 std::vector<Outcome> predict_faces(const Model& model, const FaceSet& faces, Start start);
 
+// The same for no model at all: the mean shape, in the square that a model would be given.
+std::vector<Outcome> guess_mean_shape(const MeanShape& mean, const FaceSet& faces, Start start);
+
 // Every face in an image, largest first. Several threads may call it at once.
 using FaceSearch = std::function<std::vector<Face>(const ImageView&)>;
 

@@ -18,7 +18,7 @@ struct PointRange {
 struct Misses {
   AllPoints plain = kNoPoints;
   AllPoints offset_free = kNoPoints;
-  float unit = kUnknown;  // The outer eye distance.
+  float unit = kUnknown;
   std::optional<PerKeypoint<float>> expected;
   Placement square;
 };
@@ -32,9 +32,8 @@ std::vector<Misses> misses_of(std::span<const Outcome> outcomes, const ModelSpec
     Misses& face = faces.emplace_back(Misses{.expected = prediction->expected_error});
     std::ranges::transform(all_points(truth), all_points(*prediction), face.plain.begin(),
                            std::minus());
-    if (!has_error_unit(truth.keypoints)) continue;
-    face.unit = outer_eye_distance(truth.keypoints);
-    if (model == nullptr) continue;
+    face.unit = error_unit(truth.keypoints);
+    if (std::isnan(face.unit) || model == nullptr) continue;
     face.square = model->square_of(truth.keypoints);
     face.square.centre = {};  // Misses are steps, not places.
   }
@@ -51,6 +50,7 @@ CropPoint take_offset_away(std::span<Misses> faces, int point) {
     down.push_back(miss.y);
   }
   const CropPoint offset{median_of(across), median_of(down)};
+  if (std::ssize(across) < kLeastForInterval) return offset;  // It would take the error with it.
   for (Misses& face : faces) {
     face.offset_free[point] = face.plain[point] - face.square.to_frame(offset);
   }
@@ -123,16 +123,24 @@ Bounds bounding_box(const Shape& shape) {
   return {0.5F * (low + high), high - low};
 }
 
-bool has_error_unit(const Shape& truth) { return outer_eye_distance(truth) > 0; }
+float error_unit(const Shape& truth) {
+  if (outer_eye_distance(truth) > 0) return outer_eye_distance(truth);
+  const std::optional<Placement> square = rough_square(truth);
+  return square ? kRoughEyeDistance * square->half_width() : kUnknown;
+}
 
-double error_percent(const Shape& truth, const Shape& predicted) {
-  if (!has_error_unit(truth)) return kUnknown;
+Tally errors_of(const Shape& truth, const Shape& predicted) {
+  const float unit = error_unit(truth);
   Tally errors;
   for (int k = 0; k < kKeypointCount; ++k) {
-    if (!is_labelled(truth[k])) continue;
-    errors.add(as_percent(length(predicted[k] - truth[k]), outer_eye_distance(truth)));
+    if (is_labelled(truth[k])) errors.add(as_percent(length(predicted[k] - truth[k]), unit));
   }
-  return errors.sum / errors.count;
+  return errors;
+}
+
+double error_percent(const Shape& truth, const Shape& predicted) {
+  const Tally errors = errors_of(truth, predicted);
+  return errors.count > 0 ? errors.sum / errors.count : kUnknown;
 }
 
 Accuracy accuracy_of(std::span<const Outcome> outcomes) {
@@ -141,18 +149,19 @@ Accuracy accuracy_of(std::span<const Outcome> outcomes) {
 
 Scores scores_of(std::span<const Outcome> outcomes, const ModelSpec& model) {
   Scores scores{.faces = static_cast<int>(outcomes.size())};
-  std::vector<Tally> found;
-  std::vector<Tally> poor;
+  Tally found;
+  Tally poor;
   for (const auto& [truth, prediction] : outcomes) {
-    found.push_back(vote(prediction.has_value()));
+    found.add(prediction.has_value());
     if (!has_error_unit(truth.keypoints)) {
       ++scores.faces_without_unit;
-    } else if (prediction) {
-      poor.push_back(vote(error_percent(truth.keypoints, prediction->keypoints) > 10));
+      continue;
     }
+    if (!(outer_eye_distance(truth.keypoints) > 0)) ++scores.faces_with_implied_unit;
+    if (prediction) poor.add(error_percent(truth.keypoints, prediction->keypoints) > 10);
   }
-  scores.found_percent = bootstrap_mean(found);
-  scores.above_10_percent = bootstrap_mean(poor);
+  scores.found_percent = percent_of(found);
+  scores.above_10_percent = percent_of(poor);
 
   std::vector<Misses> faces = misses_of(outcomes, &model);
   for (int point = 0; point < kPointCount; ++point) {

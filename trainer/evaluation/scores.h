@@ -25,11 +25,15 @@ struct Bounds {
 // Of the labelled points, of which there must be one.
 Bounds bounding_box(const Shape& shape);
 
-// Whether both outer eye corners are labelled, and apart.
-bool has_error_unit(const Shape& truth);
+// The outer eye distance, or what the other keypoints imply where a corner has no label. NaN if
+// fewer than two have one.
+float error_unit(const Shape& truth);
+inline bool has_error_unit(const Shape& truth) { return error_unit(truth) > 0; }
 
-// The normalised error: the mean distance over the labelled points, as a percentage of the outer
-// eye distance. NaN without that unit.
+// The distance at each labelled keypoint, as a percentage of that unit.
+Tally errors_of(const Shape& truth, const Shape& predicted);
+
+// The normalised error: the mean of those. NaN without a unit.
 double error_percent(const Shape& truth, const Shape& predicted);
 
 struct Accuracy {
@@ -51,6 +55,7 @@ struct Honesty {
 struct Scores {
   int faces = 0;
   int faces_without_unit = 0;  // They count in the RMSE alone.
+  int faces_with_implied_unit = 0;
   Estimate found_percent;
   Estimate above_10_percent;  // The percentage of faces whose error is above 10%.
   Accuracy overall;

@@ -105,6 +105,7 @@ class Plot {
     std::string lines;
     std::string numbers;
     for (const double x : x_.ticks()) {
+      if (chart_.x_is_count && std::abs(x - std::round(x)) > 1e-6) continue;
       lines += fmt::format("M{:.1f} {}V{}", across(x), kTop, kBottom);
       numbers += text_at(across(x), kBottom + 16, fmt::format("{:g}", x), kCentred);
     }

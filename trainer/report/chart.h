@@ -29,6 +29,7 @@ struct Chart {
   std::string y_label;
   std::vector<Series> series;
   Scale y_scale = Scale::kFromZero;
+  bool x_is_count = false;  // Then its ticks are whole numbers.
 };
 
 // One picture, with the charts side by side.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "io/os/atomic_file.h"
@@ -10,6 +11,7 @@
 #include "trainer/report/chart.h"
 #include "trainer/report/markup.h"
 #include "trainer/report/pictures.h"
+#include "trainer/report/verdict.h"
 
 namespace freckle::train {
 namespace {
@@ -17,13 +19,49 @@ namespace {
 constexpr std::size_t kFacesInRow = 6;
 
 constexpr std::string_view kStyle = R"(
-body { font: 15px/1.45 sans-serif; max-width: 1170px; margin: 2em auto; padding: 0 1em; color: #222 }
+body { font: 16px/1.45 sans-serif; max-width: 1170px; margin: 1em auto; padding: 0 1em; color: #222 }
+h1, p, pre, figcaption { overflow-wrap: anywhere }
+h1 + p { font-size: 1.2em }
 img, svg { max-width: 100%; height: auto }
-table { border-collapse: collapse }
-th, td { padding: 2px 14px; text-align: right; border-bottom: 1px solid #ddd }
+table { border-collapse: collapse; display: block; overflow-x: auto; font-size: 14px }
+th, td { padding: 2px 0 2px min(2.5vw, 28px); text-align: right; border-bottom: 1px solid #ddd }
 th:first-child, td:first-child { text-align: left; padding-left: 0 }
-pre { white-space: pre-wrap; background: #f4f4f4; padding: 1em }
+.faces { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(40%, 170px), 1fr)); gap: 8px }
+figure { margin: 0; font-size: 14px }
+pre { white-space: pre-wrap; background: #f4f4f4; padding: 1em; font-size: 13px }
 )";
+
+// The validation faces, as each model sees them.
+struct Comparison {
+  Start start = Start::kLabelBox;
+  std::string baseline;  // What gave `before`.
+  std::vector<Outcome> before;
+  std::vector<Outcome> float32;
+  std::vector<Outcome> int8;
+  std::size_t left_out = 0;
+
+  [[nodiscard]] std::string verdict() const { return verdict_on(before, int8, baseline); }
+};
+
+Comparison compare(const ModelSpec& float32, const ModelSpec& int8, const Recipe& recipe,
+                   const Corpus& corpus) {
+  FaceSet faces;
+  for (const DataSet& set : corpus) {
+    if (set.recipe.role != Role::kFaces) continue;
+    faces.insert(faces.end(), set.validation.begin(), set.validation.end());
+  }
+  const Start start =
+      recipe.framing == Framing::kWholeImage ? Start::kWholeImage : Start::kLabelBox;
+  const bool is_new = recipe.start_from.empty();
+  Comparison result{.start = start,
+                    .baseline = is_new ? "the mean shape" : "the starting model",
+                    .before = is_new ? guess_mean_shape(int8.mean_shape, faces, start)
+                                     : predict_faces(Model::load(recipe.start_from), faces, start),
+                    .float32 = predict_faces(Model(float32), faces, start),
+                    .int8 = predict_faces(Model(int8), faces, start)};
+  result.left_out = faces.size() - result.int8.size();
+  return result;
+}
 
 std::string element(std::string_view tag, std::string_view text) {
   return fmt::format("<{0}>{1}</{0}>\n", tag, escaped(text));
@@ -40,64 +78,103 @@ std::string table_of(const Table& table) {
 }
 
 std::string picture(std::string_view title, const Png& png) {
-  return element("h3", title) + fmt::format("<img alt=\"{}\" src=\"data:image/png;base64,{}\"/>\n",
-                                            escaped(title), base64(png));
+  return fmt::format("<img alt=\"{}\" src=\"data:image/png;base64,{}\"/>\n", escaped(title),
+                     base64(png));
 }
 
-std::string accuracy_section(const std::vector<Outcome>& of_float,
-                             const std::vector<Outcome>& of_int8, Start start,
-                             const ModelSpec& model) {
-  const Scores scores = scores_of(of_int8, model);
-  Table table = {{"", "Error, % of the outer eye distance", "RMSE, pixels"}};
-  const auto add = [&](std::string_view name, const Accuracy& accuracy) {
-    table.push_back({std::string(name), to_text(accuracy.error, 2), to_text(accuracy.rmse, 3)});
+std::string accuracy_section(const Comparison& comparison, const ModelSpec& model) {
+  if (comparison.int8.empty()) return "";
+  const Scores before = scores_of(comparison.before, model);
+  const Scores after = scores_of(comparison.int8, model);
+  Table overall = {{"", "Error, %", "RMSE, pixels"}};
+  const auto add = [&](const std::string& name, const Accuracy& accuracy) {
+    overall.push_back({name, to_text(accuracy.error, 2), to_text(accuracy.rmse, 3)});
   };
-  add("All keypoints, float32", accuracy_of(of_float));
-  add("All keypoints, int8", scores.overall);
-  for (int k = 0; k < kKeypointCount; ++k) add(kKeypointNames[k], scores.keypoints[k]);
-  return element("h2", "Error") +
-         element("p", fmt::format("On the {} validation faces, {}, with 95% intervals. These faces "
-                                  "chose the best epoch, so new faces may score a little worse.",
-                                  scores.faces, description_of(start))) +
-         table_of(table);
+  add("Before: " + comparison.baseline, before.overall);
+  add("After, int8", after.overall);
+  add("After, float32", accuracy_of(comparison.float32));
+
+  Table points = {{"Error, %", "Before", "After, int8"}};
+  const auto add_points = [&](std::string name, const Accuracy& from, const Accuracy& to) {
+    if (std::isnan(to.error.value)) return;
+    std::ranges::replace(name, '_', ' ');
+    points.push_back({name, to_text({from.error.value}, 2), to_text(to.error, 2)});
+  };
+  for (int k = 0; k < kKeypointCount; ++k) {
+    add_points(name_of_point(k), before.keypoints[k], after.keypoints[k]);
+  }
+  add_points("the 68 landmarks", before.landmarks, after.landmarks);
+  add_points("the pupils", before.pupils, after.pupils);
+
+  std::string note = fmt::format(
+      "The mean distance from the labels, in percent of the distance between the outer eye "
+      "corners, starting {}. Brackets hold 95% intervals, where there are {} faces or more. These "
+      "faces chose the best epoch, so new faces may score a little worse.",
+      description_of(comparison.start), kLeastForInterval);
+  if (after.faces_with_implied_unit > 0) {
+    note += fmt::format(" Faces whose eye distance is estimated from other labels: {}.",
+                        after.faces_with_implied_unit);
+  }
+  if (comparison.left_out > 0) {
+    note += fmt::format(" Left out, with too few labels: {}.", comparison.left_out);
+  }
+  return element("h2", "Error") + element("p", note) + table_of(overall) +
+         element("h3", "By point") + table_of(points);
 }
 
-Series series_of(const std::string& name, const std::vector<float>& by_epoch) {
-  Series series{name};
-  for (const float value : by_epoch) series.points.push_back({series.points.size() + 1.0, value});
-  return series;
+Chart chart_of(const Curve& curve) {
+  Series training{"training"};
+  Series validation{"validation", {{0, curve.start}}};
+  for (const float value : curve.training) {
+    training.points.push_back({training.points.size() + 1.0, value});
+  }
+  for (const float value : curve.validation) {
+    validation.points.push_back({static_cast<double>(validation.points.size()), value});
+  }
+  return {.title = curve.name,
+          .x_label = fmt::format("epoch (best: {}{})", curve.best_epoch,
+                                 curve.diverged ? "; diverged" : ""),
+          .y_label = curve.measure,
+          .series = {training, validation},
+          .y_scale = Scale::kLogarithmic,
+          .x_is_count = true};
 }
 
 std::string curves_section(const std::vector<Curve>& curves) {
-  std::string html =
-      element("h2", "Learning curves") + element("p",
-                                                 "The training measure is taken under augmentation "
-                                                 "and dropout, so it can be the higher one.");
+  std::string html = element("h2", "Learning curves") +
+                     element("p",
+                             "Epoch 0 is before training. The training measure is taken under "
+                             "augmentation and dropout, so it can be the higher one.");
   for (const Curve& curve : curves) {
-    const Chart chart{
-        curve.name,
-        fmt::format("epoch (best: {}{})", curve.best_epoch, curve.diverged ? "; diverged" : ""),
-        curve.measure,
-        {series_of("training", curve.training), series_of("validation", curve.validation)},
-        Scale::kLogarithmic};
+    const Chart chart = chart_of(curve);
     html += to_svg({&chart, 1});
   }
   return html;
 }
 
+std::string row_of_faces(std::string_view title, std::span<const Outcome> outcomes) {
+  std::string html = element("h3", title) + "<div class=\"faces\">\n";
+  for (const Outcome& outcome : outcomes) {
+    const std::string& name = outcome.truth.name;
+    html += fmt::format("<figure>{}<figcaption>{}<br/>{}</figcaption></figure>\n",
+                        picture(name, face_picture(outcome)), escaped(name), caption_of(outcome));
+  }
+  return html + "</div>\n";
+}
+
 std::string faces_section(std::vector<Outcome> outcomes) {
   if (outcomes.empty()) return "";
   sort_worst_first(outcomes);
-  const std::size_t count = std::min(kFacesInRow, outcomes.size());
-  const auto row_from = [&](std::size_t first) {
-    return contact_sheet(std::span(outcomes).subspan(first, count), kFacesInRow);
-  };
-  return element("h2", "Faces") +
-         element("p",
-                 "Labels are blue rings. The int8 model's points are green on the subject's left "
-                 "and red on the right.") +
-         picture("Best", row_from(outcomes.size() - count)) +
-         picture("Median", row_from((outcomes.size() - count) / 2)) + picture("Worst", row_from(0));
+  const std::span<const Outcome> all(outcomes);
+  const std::string html =
+      element("h2", "Faces") +
+      element("p",
+              "Labels are blue rings. The int8 model's points are green on the subject's left and "
+              "red on the right. Wrong labels show first among the worst.");
+  if (all.size() <= 3 * kFacesInRow) return html + row_of_faces("All, worst first", all);
+  return html + row_of_faces("Worst", all.first(kFacesInRow)) +
+         row_of_faces("Median", all.subspan((all.size() - kFacesInRow) / 2, kFacesInRow)) +
+         row_of_faces("Best", all.last(kFacesInRow));
 }
 
 using NamedNetworks = std::vector<std::pair<std::string, const NetworkSpec*>>;
@@ -115,7 +192,7 @@ std::string filters_section(const ModelSpec& model) {
       element("h2", "First-layer filters") +
       element("p", "After fine-tuning. Each is scaled to its own range, with zero as mid grey.");
   for (const auto& [name, network] : networks_of(model)) {
-    html += picture(name, filter_sheet(network->layers.front()));
+    html += element("h3", name) + picture(name, filter_sheet(network->layers.front()));
   }
   return html;
 }
@@ -139,35 +216,29 @@ std::string sparsity_section(const ModelSpec& model) {
   return element("h2", "Weight sparsity") + table_of(table);
 }
 
-std::string report_of(const Fitted& fitted, const ModelSpec& int8, const Recipe& recipe,
-                      const Corpus& corpus) {
-  FaceSet faces;
-  for (const DataSet& set : corpus) {
-    if (set.recipe.role != Role::kFaces) continue;
-    faces.insert(faces.end(), set.validation.begin(), set.validation.end());
-  }
+std::string report_of(const Fitted& fitted, const Comparison& comparison) {
   const ModelSpec& model = fitted.model;
-  const Start start =
-      recipe.framing == Framing::kWholeImage ? Start::kWholeImage : Start::kLabelBox;
-  const std::vector<Outcome> outcomes = predict_faces(Model(int8), faces, start);
   return fmt::format(
-      "<!DOCTYPE html>\n<html lang=\"en\"><head><meta "
-      "charset=\"utf-8\"/>\n{}<style>{}</style></head><body>\n{}</body></html>\n",
+      "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"/>\n"
+      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n"
+      "{}<style>{}</style></head><body>\n{}</body></html>\n",
       element("title", model.name), kStyle,
-      element("h1", model.name) + element("p", model.credits) +
-          accuracy_section(predict_faces(Model(model), faces, start), outcomes, start, model) +
-          curves_section(fitted.curves) + faces_section(outcomes) + filters_section(model) +
-          sparsity_section(model) + element("h2", "Recipe") + element("pre", model.recipe));
+      element("h1", model.name) + element("p", comparison.verdict()) +
+          accuracy_section(comparison, model) + curves_section(fitted.curves) +
+          faces_section(comparison.int8) + filters_section(model) + sparsity_section(model) +
+          element("h2", "Recipe") + element("p", model.credits) + element("pre", model.recipe));
 }
 
 }  // namespace
 
-void save_fitted(const FitFiles& files, const Fitted& fitted, const Recipe& recipe,
-                 const Corpus& corpus) {
-  io::write_atomically(files.float32, serialize_model(fitted.model));
+std::string save_fitted(const FitFiles& files, const Fitted& fitted, const Recipe& recipe,
+                        const Corpus& corpus) {
   const ModelSpec int8 = quantize(fitted.model, recipe, corpus);
+  io::write_atomically(files.float32, serialize_model(fitted.model));
   io::write_atomically(files.int8, serialize_model(int8));
-  io::write_atomically(files.report, report_of(fitted, int8, recipe, corpus));
+  const Comparison comparison = compare(fitted.model, int8, recipe, corpus);
+  io::write_atomically(files.report, report_of(fitted, comparison));
+  return comparison.verdict();
 }
 
 }  // namespace freckle::train

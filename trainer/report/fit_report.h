@@ -19,8 +19,8 @@ struct FitFiles {
   std::filesystem::path report;
 };
 
-// Writes them in that order, each atomically.
-void save_fitted(const FitFiles& files, const Fitted& fitted, const Recipe& recipe,
-                 const Corpus& corpus);
+// Writes them in that order, each atomically. Returns the report's answer to "did it get better?"
+std::string save_fitted(const FitFiles& files, const Fitted& fitted, const Recipe& recipe,
+                        const Corpus& corpus);
 
 }  // namespace freckle::train

@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <cstdint>
+
+extern "C" {
+#include <libavutil/base64.h>
+}
 
 namespace freckle::train {
 
@@ -16,19 +20,11 @@ std::string escaped(std::string_view text) {
 }
 
 std::string base64(std::span<const std::byte> bytes) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const std::size_t count = std::min<std::size_t>(3, bytes.size() - at);
-    unsigned group = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      group |= std::to_integer<unsigned>(bytes[at + i]) << (16 - 8 * i);
-    }
-    for (std::size_t i = 0; i < 4; ++i) {
-      text += i <= count ? kDigits[(group >> (18 - 6 * i)) & 63] : '=';
-    }
-  }
+  std::string text(AV_BASE64_SIZE(bytes.size()), '\0');
+  av_base64_encode(text.data(), static_cast<int>(text.size()),
+                   reinterpret_cast<const std::uint8_t*>(bytes.data()),
+                   static_cast<int>(bytes.size()));
+  text.pop_back();  // The terminator.
   return text;
 }
 

@@ -12,7 +12,7 @@ namespace freckle::train {
 namespace {
 
 constexpr int kFaceSide = 192;
-constexpr int kCaptionHeight = 32;
+constexpr int kCaptionHeight = 18;
 constexpr int kFilterSide = 64;
 constexpr int kSubpixelBits = 4;
 
@@ -58,23 +58,6 @@ void draw_points(const Outcome& outcome, const Placement& view, cv::Mat& tile) {
   }
 }
 
-void draw_caption(const Outcome& outcome, cv::Mat& tile) {
-  const auto write = [&](const std::string& text, int y) {
-    cv::putText(tile, text, {2, kFaceSide + y}, cv::FONT_HERSHEY_SIMPLEX, 0.38, cv::Scalar::all(0),
-                1, cv::LINE_AA);
-  };
-  constexpr std::size_t kLongestName = 26;  // A name's end says more than its start.
-  const std::string& name = outcome.truth.name;
-  const Shape& truth = outcome.truth.keypoints;
-  write(name.substr(name.size() - std::min(name.size(), kLongestName)), 12);
-  if (!has_error_unit(truth)) return;
-  const std::string verdict =
-      outcome.prediction
-          ? fmt::format("{:.1f}%", error_percent(truth, outcome.prediction->keypoints))
-          : "missed";
-  write(fmt::format("{}, eyes {:.0f} px", verdict, outer_eye_distance(truth)), 26);
-}
-
 cv::Mat face_tile(const Outcome& outcome) {
   const Bounds box = bounding_box(outcome.truth.keypoints);
   const Placement view = Placement::square(box.centre, std::max(0.62F * length(box.size), 8.0F));
@@ -85,8 +68,6 @@ cv::Mat face_tile(const Outcome& outcome) {
   cv::Mat(luma).reshape(1, kFaceSide).convertTo(tile, CV_8U);
   cv::cvtColor(tile, tile, cv::COLOR_GRAY2BGR);
   draw_points(outcome, view, tile);
-  tile.push_back(cv::Mat(kCaptionHeight, kFaceSide, tile.type(), cv::Scalar::all(255)));
-  draw_caption(outcome, tile);
   return tile;
 }
 
@@ -113,9 +94,29 @@ Png label_sheet(std::span<const LabelledFace> faces, int columns) {
   return sheet_of(tiles, columns);
 }
 
+Png face_picture(const Outcome& outcome) {
+  const cv::Mat tile = face_tile(outcome);
+  return sheet_of({&tile, 1}, 1);
+}
+
+std::string caption_of(const Outcome& outcome) {
+  const Shape& truth = outcome.truth.keypoints;
+  if (!has_error_unit(truth)) return "one label";
+  const std::string verdict =
+      outcome.prediction
+          ? fmt::format("{:.1f}%", error_percent(truth, outcome.prediction->keypoints))
+          : "missed";
+  return fmt::format("{}, eyes {:.0f} px", verdict, error_unit(truth));
+}
+
 Png contact_sheet(std::span<const Outcome> outcomes, int columns) {
-  std::vector<cv::Mat> tiles(outcomes.size());
-  std::ranges::transform(outcomes, tiles.begin(), face_tile);
+  std::vector<cv::Mat> tiles;
+  for (const Outcome& outcome : outcomes) {
+    cv::Mat& tile = tiles.emplace_back(face_tile(outcome));
+    tile.push_back(cv::Mat(kCaptionHeight, kFaceSide, tile.type(), cv::Scalar::all(255)));
+    cv::putText(tile, fmt::format("{}: {}", tiles.size(), caption_of(outcome)), {2, kFaceSide + 13},
+                cv::FONT_HERSHEY_SIMPLEX, 0.42, cv::Scalar::all(0), 1, cv::LINE_AA);
+  }
   return sheet_of(tiles, columns);
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "freckle/model_spec.h"
@@ -13,7 +14,13 @@ namespace freckle::train {
 using Png = std::vector<std::byte>;
 
 // Labels are blue rings. Predictions are dots: green on the subject's left and red on the right,
-// as in the paper's Figure 3, and yellow in the middle. There must be at least one outcome.
+// as in the paper's Figure 3, and yellow in the middle.
+Png face_picture(const Outcome& outcome);
+
+// Such as "3.1%, eyes 52 px".
+std::string caption_of(const Outcome& outcome);
+
+// Those pictures, numbered from 1 and with their captions. There must be at least one outcome.
 Png contact_sheet(std::span<const Outcome> outcomes, int columns);
 
 // Whole pictures, with their landmarks in green and their pupils in red. There must be a face.
