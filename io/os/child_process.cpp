@@ -3,11 +3,10 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
-#include <optional>
 
-#include <optional>
 #include <array>
 #include <csignal>
+#include <optional>
 
 #include "io/os/clock.h"
 

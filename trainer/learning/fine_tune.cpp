@@ -92,7 +92,8 @@ NetOptions options_for(const Training& training, const StartingNet& start,
 
 const char* measure_name(const Training& training) {
   if (training.task.is_finder()) return "cost";
-  return training.recipe.fine_tune.loss == Loss::kGaussian ? "mean squared error" : "mean distance";
+  return training.recipe.fine_tune.loss == Loss::kGaussian ? "mean squared error (px², 96 px face)"
+                                                           : "mean distance (px, 96 px face)";
 }
 
 // Faces as a net meets them in use, from the sets of a phase.
