@@ -8,9 +8,7 @@ if(MSVC OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${oldest}")
   message(FATAL_ERROR
     "freckle needs GCC ${oldest_GNU}, Clang ${oldest_Clang} or Xcode ${oldest_AppleClang}, or a later "
     "one, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}. "
-    "Install one, name it in CXX, and delete ${CMAKE_BINARY_DIR}/CMakeCache.txt.\n"
-    "On Ubuntu 22.04:\n"
-    "  sudo apt install g++-12 && CXX=g++-12 ./run")
+    "Install one, name it in CXX, and delete ${CMAKE_BINARY_DIR}/CMakeCache.txt.")
 endif()
 
 if(CMAKE_OSX_ARCHITECTURES MATCHES ";")
