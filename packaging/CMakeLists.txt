@@ -22,7 +22,7 @@ function(install_terms package)
   set(folder share/doc/${package})
   install(FILES TERMS DESTINATION ${folder} RENAME copyright)
   install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${folder})
-  install(FILES ${PROJECT_SOURCE_DIR}/models/LICENSE DESTINATION ${folder}/models OPTIONAL)
+  install(FILES ${PROJECT_SOURCE_DIR}/models/LICENSE DESTINATION ${folder}/models)
 endfunction()
 install_terms(libfreckle-dev)
 
