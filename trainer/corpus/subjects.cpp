@@ -152,6 +152,7 @@ std::string fingerprint_of(const Subjects& subjects) {
     }
   }
   for (const GreyImage* scene : subjects.non_faces) digest.add(*scene);
+  for (const std::string& name : subjects.set_names) digest.add(name);
   return digest.text();
 }
 

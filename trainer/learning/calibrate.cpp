@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "cascade.h"
 #include "float_layer.h"
@@ -44,8 +43,9 @@ Errors errors_of(const ModelSpec& model, const std::vector<Subject>& subjects) {
 }
 
 float best_trust(ModelSpec model, std::size_t stage, const std::vector<Subject>& validation) {
-  float best = 1;
-  double least = std::numeric_limits<double>::infinity();
+  // A stage whose keypoints have no labels here keeps its trust.
+  float best = model.stages[stage].trust;
+  double least = errors_of(model, validation).real;
   for (const float trust : {0.25F, 0.5F, 0.7F, 1.0F, 1.4F, 2.0F, 3.0F, 5.0F, 10.0F, 100.0F}) {
     model.stages[stage].trust = trust;
     const double error = errors_of(model, validation).real;
@@ -85,6 +85,7 @@ void calibrate_doubt(ModelSpec& model, const ModelSpec& int8,
     const Estimate face = cascade.locate(subject.face->image->view(), subject.first_square);
     doubts.push_back(clamp_finite(cascade.doubt_of(face), 0, 10));
   }
+  if (doubts.empty()) return;
   std::ranges::sort(doubts);
   model.thresholds.usual_doubt = doubts[doubts.size() * 3 / 4];
   model.thresholds.most_doubt = kDoubtMargin * doubts[doubts.size() * 99 / 100];

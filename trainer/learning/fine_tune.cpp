@@ -167,24 +167,34 @@ struct Progression {
 }  // namespace
 
 NetworkSpec fine_tune(const Training& training, StartingNet start, const Scoring& scoring) {
-  const FineTuning& settings = training.recipe.fine_tune;
-  if (settings.schedule.epochs == 0) return start.network;
+  std::vector<FineTuning> phases = training.recipe.later_phases;
+  phases.insert(phases.begin(), training.recipe.fine_tune);
+  std::erase_if(phases, [](const FineTuning& phase) { return phase.schedule.epochs == 0; });
+  if (phases.empty()) return start.network;
   const Task& task = training.task;
-  const auto sample_of = [&](std::size_t count) {
-    return plain_batches(training, task, settings, training.subjects.train, 1, count,
+  const auto sample_of = [&](const FineTuning& phase, std::size_t count) {
+    return plain_batches(training, task, phase, training.subjects.train, 1, count,
                          training.random.fork(100));
   };
-  const Row means = mean_targets(sample_of(kMostValidationExamples));
+  std::vector<Batch> sample;
+  bool lacks_labels = false;
+  for (const FineTuning& phase : phases) {
+    const std::vector<Batch> own = sample_of(phase, kMostValidationExamples);
+    lacks_labels |= !untaught_outputs(mean_targets(own), task).empty();
+    sample.insert(sample.end(), own.begin(), own.end());
+  }
 
   LayerSpec& output = start.network.layers.back();
   const int runtime_outputs = output.shape.outputs;
   resize_outputs(output, task.output_count());
-  if (!start.is_trained) start_at_the_mean(means, task, output);
+  if (!start.is_trained)
+    start_at_the_mean(mean_targets(sample_of(phases.front(), kMostValidationExamples)), task,
+                      output);
   // With nothing to remind it, an output would drift if the layers below it moved.
   const std::vector<int> kept =
-      start.is_trained ? untaught_outputs(means, task) : std::vector<int>();
-  const NetOptions options = options_for(training, start, !kept.empty());
-  Student student(start.network, task, static_cast<int>(training.subjects.set_names.size()),
+      start.is_trained ? untaught_outputs(mean_targets(sample), task) : std::vector<int>();
+  const NetOptions options = options_for(training, start, start.is_trained && lacks_labels);
+  Student student(start.network, task, sample, static_cast<int>(training.subjects.set_names.size()),
                   options);
   const auto network = [&] {
     NetworkSpec spec = student.network();
@@ -198,12 +208,10 @@ NetworkSpec fine_tune(const Training& training, StartingNet start, const Scoring
       scoring,
       student,
       network,
-      sample_of(kQuantisationExamples),
+      sample_of(phases.front(), kQuantisationExamples),
       fmt::format("{} {} {} {} {} ", training.identity, describe(start.network), start.first_gain,
                   options.batch_norm, describe(training.recipe.augment))};
-  progression.run(settings, 1);
-  for (int number = 1; const FineTuning& later : training.recipe.later_phases)
-    progression.run(later, ++number);
+  for (int number = 0; const FineTuning& phase : phases) progression.run(phase, ++number);
   return network();
 }
 

@@ -1,5 +1,5 @@
 // A net under fine-tuning, with an offset for each data set's own habits of labelling. The first
-// set's stays zero, and the model keeps none.
+// set that labels a point has none for it, and the model keeps none.
 #pragma once
 
 #include <vector>
@@ -11,7 +11,9 @@ namespace freckle::train {
 
 class Student {
  public:
-  Student(const NetworkSpec& start, const Task& task, int set_count, const NetOptions& options);
+  // `sample` shows which sets label what.
+  Student(const NetworkSpec& start, const Task& task, const std::vector<Batch>& sample,
+          int set_count, const NetOptions& options);
 
   // Both give the mean measure.
   float learn(const Task& task, Batch& batch, Random random, Optimiser& optimiser);
@@ -25,7 +27,7 @@ class Student {
   void judge(const Task& task, Batch& batch, Random* random, Tally& tally);
 
   Net net_;
-  Row gains_;  // Of each output's offset: zero but for points.
+  Matrix gains_;  // Of each set's offsets: zero where it has none.
   Parameter offsets_;
   Matrix gradient_;
 };

@@ -33,7 +33,7 @@ Brow make_brow(bool is_groomed, Random& random) {
 }
 
 // iBUG's points run along the upper half of the brow, and end where its hairs do.
-BrowPoints landmarks_of(const Brow& brow, const Chart& chart, Side side) {
+BrowPoints landmarks_of(const Brow& brow, const SkinChart& chart, Side side) {
   constexpr std::array kAlong = {0.0F, 0.27F, 0.55F, 0.82F, 1.02F};
   constexpr std::array kAbove = {0.15F, 0.45F, 0.5F, 0.5F, 0.0F};
   BrowPoints points;
@@ -47,7 +47,7 @@ BrowPoints landmarks_of(const Brow& brow, const Chart& chart, Side side) {
 
 }  // namespace
 
-std::array<BrowPoints, 2> paint_brows(const Chart& chart, const Subject& subject,
+std::array<BrowPoints, 2> paint_brows(const SkinChart& chart, const Sitter& subject,
                                       cv::Mat1f& reflectance, Random& random) {
   const Brow left = make_brow(subject.wears_make_up, random);
   std::array<Brow, 2> brows = {left, left};

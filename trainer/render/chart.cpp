@@ -4,34 +4,34 @@ namespace freckle::train {
 namespace {
 
 Point front_texel(float x, float y) {
-  return Chart::texel_at(x * Chart::kTexelsPerCm / Chart::kTexelsPerRadian, y);
+  return SkinChart::texel_at(x * SkinChart::kTexelsPerCm / SkinChart::kTexelsPerRadian, y);
 }
 
 int index_of(Point texel) {
-  return std::clamp<int>(std::lround(texel.y), 0, Chart::kHeight - 1) * Chart::kWidth +
-         std::clamp<int>(std::lround(texel.x), 0, Chart::kWidth - 1);
+  return std::clamp<int>(std::lround(texel.y), 0, SkinChart::kHeight - 1) * SkinChart::kWidth +
+         std::clamp<int>(std::lround(texel.x), 0, SkinChart::kWidth - 1);
 }
 
 // Holes, such as the eyes, take the skin above them.
 std::vector<SurfacePoint> nearest_skin(const Vertices& projected, const Triangles& triangles) {
   constexpr float kHole = 0;
-  std::vector<SurfacePoint> points(Chart::kWidth * Chart::kHeight);
+  std::vector<SurfacePoint> points(SkinChart::kWidth * SkinChart::kHeight);
   std::vector<float> nearest(points.size(), kHole);
-  rasterise(projected, triangles, Chart::kWidth, Chart::kHeight, Sides::kOutside,
+  rasterise(projected, triangles, SkinChart::kWidth, SkinChart::kHeight, Sides::kOutside,
             [&](int texel, float nearness, const SurfacePoint& point) {
               if (nearness <= nearest[texel]) return;
               nearest[texel] = nearness;
               points[texel] = point;
             });
-  for (std::size_t i = Chart::kWidth; i < points.size(); ++i) {
-    if (nearest[i] == kHole) points[i] = points[i - Chart::kWidth];
+  for (std::size_t i = SkinChart::kWidth; i < points.size(); ++i) {
+    if (nearest[i] == kHole) points[i] = points[i - SkinChart::kWidth];
   }
   return points;
 }
 
 }  // namespace
 
-Chart::Chart(const Head& head) {
+SkinChart::SkinChart(const Head& head) {
   Vertices unrolled;
   Vertices frontal;
   for (const Vector3 vertex : head.rest) {
@@ -51,9 +51,9 @@ Chart::Chart(const Head& head) {
   for (const SurfacePoint& point : surface_) rest_.push_back(point.of(head.rest));
 }
 
-const SurfacePoint& Chart::surface(Point texel) const { return surface_[index_of(texel)]; }
+const SurfacePoint& SkinChart::surface(Point texel) const { return surface_[index_of(texel)]; }
 
-const SurfacePoint& Chart::facing(float x, float y) const {
+const SurfacePoint& SkinChart::facing(float x, float y) const {
   return facing_[index_of(front_texel(x, y))];
 }
 

@@ -28,14 +28,14 @@ inline Vector3 on_cylinder(float azimuth, float y, float radius) {
   return {radius * std::sin(azimuth), y, 1 + radius * std::cos(azimuth)};
 }
 
-class Chart {
+class SkinChart {
  public:
   static constexpr int kWidth = 256;
   static constexpr int kHeight = 192;
   static constexpr float kTexelsPerCm = 8;
   static constexpr float kTexelsPerRadian = 9 * kTexelsPerCm;
 
-  explicit Chart(const Head& head);
+  explicit SkinChart(const Head& head);
 
   static Point texel_at(float azimuth, float y) {
     return {kWidth / 2.0F + kTexelsPerRadian * azimuth, kHeight / 2.0F - kTexelsPerCm * y};

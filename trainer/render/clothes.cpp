@@ -10,7 +10,7 @@ constexpr int kRingColumns = 25;
 
 float ring_azimuth(int column) { return kHalfTurn * (2.0F * column / (kRingColumns - 1) - 1); }
 
-Sheet make_top(const Subject& subject, Random& random) {
+Sheet make_top(const Sitter& subject, Random& random) {
   // The half width, height and half depth of each ring, from the collar down.
   constexpr std::array<Vector3, 7> kRings = {{{6.7F, -6.5F, 6.6F},
                                               {7.2F, -9, 7},
@@ -43,7 +43,7 @@ Sheet make_top(const Subject& subject, Random& random) {
 }
 
 // A headscarf lies close round the face, and a hood stands off it.
-Sheet make_headscarf(const Skull& skull, const Subject& subject, Random& random) {
+Sheet make_headscarf(const Skull& skull, const Sitter& subject, Random& random) {
   const float top = random.uniform(7.3F, 10.5F);
   const float bottom = subject.landmark(8).y - random.uniform(0.3F, 1.5F);
   const float half_width = random.uniform(0.95F, 1.25F);
@@ -57,7 +57,7 @@ Sheet make_headscarf(const Skull& skull, const Subject& subject, Random& random)
 }
 
 // All round, or only in front as a cap's peak.
-Sheet make_brim(const Subject& subject, float height, float tilt, Random& random) {
+Sheet make_brim(const Sitter& subject, float height, float tilt, Random& random) {
   const bool is_peak = random.chance(0.6F);
   const float reach = random.uniform(4, 7.5F);
   const float droop = random.uniform(-0.2F, 0.3F);
@@ -78,7 +78,7 @@ Sheet make_brim(const Subject& subject, float height, float tilt, Random& random
   return brim;
 }
 
-void add_hat(std::vector<Sheet>& sheets, const Skull& skull, const Subject& subject,
+void add_hat(std::vector<Sheet>& sheets, const Skull& skull, const Sitter& subject,
              Random& random) {
   const float height = random.uniform(6.8F, 9.8F);
   const float tilt = random.uniform(0.8F, 2.6F);
@@ -96,7 +96,7 @@ void add_hat(std::vector<Sheet>& sheets, const Skull& skull, const Subject& subj
 
 }  // namespace
 
-std::vector<Sheet> dress(const Skull& skull, const Subject& subject, Random& random) {
+std::vector<Sheet> dress(const Skull& skull, const Sitter& subject, Random& random) {
   std::vector<Sheet> sheets = {make_top(subject, random)};
   const float kind = random.uniform();
   if (kind < 0.06F) {

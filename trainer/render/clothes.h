@@ -6,6 +6,6 @@
 namespace freckle::train {
 
 // The clothes, and the hair or what covers it, in the order in which to draw them.
-std::vector<Sheet> dress(const Skull& skull, const Subject& subject, Random& random);
+std::vector<Sheet> dress(const Skull& skull, const Sitter& subject, Random& random);
 
 }  // namespace freckle::train

@@ -6,7 +6,7 @@ namespace freckle::train {
 namespace {
 
 // The lines that an expression presses into the skin, which the mesh is too coarse to show.
-void paint_creases(const Chart& chart, const Subject& subject, const Skin& skin,
+void paint_creases(const SkinChart& chart, const Sitter& subject, const Skin& skin,
                    cv::Mat1f& reflectance, Random& random) {
   const Expression& e = subject.expression;
   const float depth = subject.is_child ? 0.2F : random.uniform(0.2F, 0.65F);
@@ -31,14 +31,14 @@ void paint_creases(const Chart& chart, const Subject& subject, const Skin& skin,
   });
 }
 
-cv::Mat1f lips_of(const Chart& chart, const Head& head) {
+cv::Mat1f lips_of(const SkinChart& chart, const Head& head) {
   constexpr int kFractionBits = 4;
   std::vector<cv::Point> outline;
   for (int k = 48; k < 60; ++k) {
     const Point texel = (1 << kFractionBits) * chart.vertex_texels()[head.landmarks[k]];
     outline.emplace_back(cvRound(texel.x), cvRound(texel.y));
   }
-  cv::Mat1b mask(Chart::kHeight, Chart::kWidth, std::uint8_t{0});
+  cv::Mat1b mask(SkinChart::kHeight, SkinChart::kWidth, std::uint8_t{0});
   cv::fillPoly(mask, std::vector{outline}, 255, cv::LINE_8, kFractionBits);
   cv::GaussianBlur(mask, mask, {3, 3}, 0);
   cv::Mat1f lips;
@@ -46,7 +46,7 @@ cv::Mat1f lips_of(const Chart& chart, const Head& head) {
   return lips;
 }
 
-void paint_lips(const Chart& chart, const Subject& subject, cv::Mat1f& reflectance,
+void paint_lips(const SkinChart& chart, const Sitter& subject, cv::Mat1f& reflectance,
                 Random& random) {
   const bool has_lipstick = subject.wears_make_up && random.chance(0.6F);
   const float pale = subject.skin_tone < 0.15F ? 1.35F : 0.95F;
@@ -60,7 +60,7 @@ void paint_lips(const Chart& chart, const Subject& subject, cv::Mat1f& reflectan
 }
 
 // Returns the roots of its long hairs, if it has any.
-std::vector<SurfacePoint> paint_beard(const Chart& chart, const Subject& subject,
+std::vector<SurfacePoint> paint_beard(const SkinChart& chart, const Sitter& subject,
                                       cv::Mat1f& reflectance, Random& random) {
   const float density = random.uniform(0.25F, 1.1F);
   const float width = random.chance(0.3F) ? random.uniform(2.6F, 3.6F) : 9;  // A goatee, or full.
@@ -85,7 +85,7 @@ std::vector<SurfacePoint> paint_beard(const Chart& chart, const Subject& subject
   std::vector<SurfacePoint> roots;
   for (int i = 0; i < 900 && density > 0.85F; ++i) {
     const SurfacePoint& root =
-        chart.surface(Chart::texel_at(random.within(1.3F), random.uniform(-8.5F, -3)));
+        chart.surface(SkinChart::texel_at(random.within(1.3F), random.uniform(-8.5F, -3)));
     if (random.chance(square(cover(root.of(subject.head->rest))))) roots.push_back(root);
   }
   return roots;
@@ -93,14 +93,14 @@ std::vector<SurfacePoint> paint_beard(const Chart& chart, const Subject& subject
 
 // Pores and blotches, so that filled skin is no smoother than the photograph's, and the jaw's
 // shade.
-void paint_grain(const Chart& chart, cv::Mat1f& reflectance, Random& random) {
+void paint_grain(const SkinChart& chart, cv::Mat1f& reflectance, Random& random) {
   const Noise noise(random);
   const float grain = random.uniform(0.02F, 0.12F);
   const float size = random.uniform(0.25F, 0.7F);
   const float shade = random.uniform(0.1F, 0.5F);
   for (int y = 0; y < reflectance.rows; ++y) {
     float* row = reflectance[y];
-    for (int x = 0; x < Chart::kWidth; ++x) row[x] *= 1 + grain * noise(size * x, size * y);
+    for (int x = 0; x < SkinChart::kWidth; ++x) row[x] *= 1 + grain * noise(size * x, size * y);
   }
   chart.paint(reflectance, -12, -2, 2, [&](float& texel, Vector3 p) {
     texel *= 1 - shade * ramp(p.y + 0.62F * p.z, -1.2F, -3.2F);
@@ -109,7 +109,7 @@ void paint_grain(const Chart& chart, cv::Mat1f& reflectance, Random& random) {
 
 }  // namespace
 
-Complexion paint_complexion(const Chart& chart, const Skin& skin, const Subject& subject,
+Complexion paint_complexion(const SkinChart& chart, const Skin& skin, const Sitter& subject,
                             bool keeps_brows, Random& random) {
   Complexion complexion;
   cv::Mat1f& reflectance = complexion.reflectance;

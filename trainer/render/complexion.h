@@ -15,11 +15,11 @@ struct Complexion {
   std::vector<SurfacePoint> beard_roots;           // Of hairs too long to be painted.
 };
 
-Complexion paint_complexion(const Chart& chart, const Skin& skin, const Subject& subject,
+Complexion paint_complexion(const SkinChart& chart, const Skin& skin, const Sitter& subject,
                             bool keeps_brows, Random& random);
 
 // Returns the landmarks of the brows that it paints, by Side.
-std::array<BrowPoints, 2> paint_brows(const Chart& chart, const Subject& subject,
+std::array<BrowPoints, 2> paint_brows(const SkinChart& chart, const Sitter& subject,
                                       cv::Mat1f& reflectance, Random& random);
 
 }  // namespace freckle::train

@@ -10,7 +10,7 @@ constexpr float kPupilArm = 1.15F;
 
 }  // namespace
 
-EyeStyle::EyeStyle(const Subject& subject, Random& random)
+EyeStyle::EyeStyle(const Sitter& subject, Random& random)
     : sclera(std::sqrt(subject.skin_tone) * log_uniform(random, 0.33F, 1.05F)),
       iris(random.chance(subject.skin_tone > 0.22F ? 0.4F : 0.03F)
                ? random.uniform(0.06F, 0.2F)
@@ -33,7 +33,7 @@ EyeStyle::EyeStyle(const Subject& subject, Random& random)
       lash_width(subject.wears_make_up ? random.uniform(0.035F, 0.07F)
                                        : random.uniform(0.015F, 0.045F)) {}
 
-Eye::Lid::Lid(const Subject& subject, Side side, std::array<int, 4> right_landmarks) {
+Eye::Lid::Lid(const Sitter& subject, Side side, std::array<int, 4> right_landmarks) {
   for (int i = 0; i < 4; ++i) {
     const int k = right_landmarks[i];
     differences[i] = subject.landmark(side == kRight ? k : kMirroredLandmark[k]);
@@ -56,7 +56,7 @@ Vector3 Eye::Lid::at(float t) const {
   return point;
 }
 
-Eye::Eye(const Subject& subject, Side side, const EyeStyle& style)
+Eye::Eye(const Sitter& subject, Side side, const EyeStyle& style)
     : style_(style),
       side_(side),
       upper_(subject, side, {39, 38, 37, 36}),

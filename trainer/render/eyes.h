@@ -7,7 +7,7 @@ namespace freckle::train {
 
 // What a subject's two eyes share. Lengths are in centimetres.
 struct EyeStyle {
-  EyeStyle(const Subject& subject, Random& random);
+  EyeStyle(const Sitter& subject, Random& random);
 
   float sclera;  // Reflectances.
   float iris;
@@ -29,7 +29,7 @@ struct EyeStyle {
 
 class Eye {
  public:
-  Eye(const Subject& subject, Side side, const EyeStyle& style);
+  Eye(const Sitter& subject, Side side, const EyeStyle& style);
 
   // The reflectance of skin near the eye, given what is painted there and the bare lid's.
   [[nodiscard]] float lid_reflectance(Vector3 point, float painted, float bare) const;
@@ -43,7 +43,7 @@ class Eye {
  private:
   // The cubic through a lid's four landmarks. `t` runs from the inner corner to the outer.
   struct Lid {
-    Lid(const Subject& subject, Side side, std::array<int, 4> right_landmarks);
+    Lid(const Sitter& subject, Side side, std::array<int, 4> right_landmarks);
     [[nodiscard]] Vector3 at(float t) const;
 
     std::array<float, 4> knots{};

@@ -6,7 +6,7 @@ namespace {
 // What the parts of the head are drawn from.
 struct Drawing {
   Canvas& canvas;
-  const Subject& subject;
+  const Sitter& subject;
   const Light& light;
   Vertices projected;
 };
@@ -15,16 +15,16 @@ struct Drawing {
 float bare_lid(const cv::Mat1f& reflectance, Side side) {
   float sum = 0;
   for (const float y : {1.3F, 1.8F, 2.3F, 4.8F}) {
-    sum += sample(reflectance, Chart::texel_at(0.4F * sign_of(side), y));
+    sum += sample(reflectance, SkinChart::texel_at(0.4F * sign_of(side), y));
   }
   return 0.9F * sum / 4;
 }
 
 // Returns the diffuse light on each vertex.
-std::vector<float> draw_skin(const Drawing& drawing, const Chart& chart,
+std::vector<float> draw_skin(const Drawing& drawing, const SkinChart& chart,
                              const cv::Mat1f& reflectance, const std::array<Eye, 2>& eyes,
                              Random& random) {
-  const Subject& subject = drawing.subject;
+  const Sitter& subject = drawing.subject;
   const Triangles& skin = subject.head->parts[Head::kSkin];
   const Vertices normals = vertex_normals(subject.vertices, skin);
   const Vector3 view = subject.camera.towards_camera();
@@ -45,14 +45,14 @@ std::vector<float> draw_skin(const Drawing& drawing, const Chart& chart,
     specular[i] = open * gloss * shading.specular;
   }
   const std::array bare = {bare_lid(reflectance, kLeft), bare_lid(reflectance, kRight)};
-  const Point eyes_from = Chart::texel_at(-0.8F, 5.6F);
-  const Point eyes_to = Chart::texel_at(0.8F, 2.3F);
+  const Point eyes_from = SkinChart::texel_at(-0.8F, 5.6F);
+  const Point eyes_to = SkinChart::texel_at(0.8F, 2.3F);
   drawing.canvas.fill(drawing.projected, skin, [&](const SurfacePoint& point) {
     const Point texel = point.of(chart.vertex_texels());
     float tone = sample(reflectance, texel);
     if (texel.y > eyes_from.y && texel.y < eyes_to.y && texel.x > eyes_from.x &&
         texel.x < eyes_to.x) {
-      const Side side = texel.x > Chart::kWidth / 2.0F ? kLeft : kRight;
+      const Side side = texel.x > SkinChart::kWidth / 2.0F ? kLeft : kRight;
       tone = eyes[side].lid_reflectance(point.of(subject.vertices), tone, bare[side]);
     }
     // Hair and make-up do not shine as skin does.
@@ -63,7 +63,7 @@ std::vector<float> draw_skin(const Drawing& drawing, const Chart& chart,
 
 // Light fades with the depth behind the lips, and the more so the less they are parted.
 void draw_mouth(const Drawing& drawing, const std::vector<float>& diffuse, Random& random) {
-  const Subject& subject = drawing.subject;
+  const Sitter& subject = drawing.subject;
   const Head& head = *subject.head;
   const Vector3 upper = subject.landmark(62);
   const Vector3 lower = subject.landmark(66);
@@ -108,7 +108,7 @@ void draw_beard(const Drawing& drawing, const std::vector<SurfacePoint>& roots,
 
 }  // namespace
 
-void draw_face(Canvas& canvas, const Chart& chart, const Subject& subject,
+void draw_face(Canvas& canvas, const SkinChart& chart, const Sitter& subject,
                const Complexion& complexion, const std::array<Eye, 2>& eyes, const Light& light,
                Random& random) {
   const Drawing drawing{canvas, subject, light, subject.camera.project(subject.vertices)};

@@ -6,7 +6,7 @@
 
 namespace freckle::train {
 
-void draw_face(Canvas& canvas, const Chart& chart, const Subject& subject,
+void draw_face(Canvas& canvas, const SkinChart& chart, const Sitter& subject,
                const Complexion& complexion, const std::array<Eye, 2>& eyes, const Light& light,
                Random& random);
 

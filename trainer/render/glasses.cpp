@@ -60,7 +60,7 @@ void draw_lenses(Canvas& canvas, const LensShape& shape, bool is_dark, const Lig
 
 }  // namespace
 
-void draw_glasses(Canvas& canvas, const Subject& subject, const Light& light, Random& random) {
+void draw_glasses(Canvas& canvas, const Sitter& subject, const Light& light, Random& random) {
   const bool is_dark = random.chance(0.2F);
   const float half_width = random.uniform(2.3F, 2.8F) + (is_dark ? 0.2F : 0);
   const float slip = random.chance(0.15F) && !is_dark ? random.uniform(0, 1) : 0;

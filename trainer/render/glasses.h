@@ -5,6 +5,6 @@
 
 namespace freckle::train {
 
-void draw_glasses(Canvas& canvas, const Subject& subject, const Light& light, Random& random);
+void draw_glasses(Canvas& canvas, const Sitter& subject, const Light& light, Random& random);
 
 }  // namespace freckle::train

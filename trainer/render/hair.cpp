@@ -45,7 +45,7 @@ Cut make_cut(bool is_long, Random& random) {
 
 }  // namespace
 
-Sheet make_hair(const Skull& skull, const Subject& subject, float most_thickness, Random& random) {
+Sheet make_hair(const Skull& skull, const Sitter& subject, float most_thickness, Random& random) {
   const bool is_long = random.chance(subject.wears_make_up ? 0.75F : 0.25F);
   const bool is_curly = random.chance(subject.skin_tone < 0.15F ? 0.65F : 0.15F);
   const float thickness =
@@ -82,7 +82,7 @@ Sheet make_hair(const Skull& skull, const Subject& subject, float most_thickness
   return hair;
 }
 
-void draw_stray_hair(Canvas& canvas, const Subject& subject, const Light& light, Random& random) {
+void draw_stray_hair(Canvas& canvas, const Sitter& subject, const Light& light, Random& random) {
   const float start = random.within(0.6F);
   const float end = either_sign(random) * random.uniform(0.3F, 1);
   const float reach = random.uniform(6, 20);

@@ -7,9 +7,9 @@
 namespace freckle::train {
 
 // `most_thickness` keeps it under a hat.
-Sheet make_hair(const Skull& skull, const Subject& subject, float most_thickness, Random& random);
+Sheet make_hair(const Skull& skull, const Sitter& subject, float most_thickness, Random& random);
 
 // A lock that falls across the face.
-void draw_stray_hair(Canvas& canvas, const Subject& subject, const Light& light, Random& random);
+void draw_stray_hair(Canvas& canvas, const Sitter& subject, const Light& light, Random& random);
 
 }  // namespace freckle::train

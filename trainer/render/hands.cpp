@@ -58,7 +58,7 @@ FaceSet read_hands(const std::filesystem::path& folder) {
   return hands;
 }
 
-void draw_hand(Canvas& canvas, const GreyImage& hand, const Subject& subject, const Light& light,
+void draw_hand(Canvas& canvas, const GreyImage& hand, const Sitter& subject, const Light& light,
                Random& random) {
   const cv::Mat1b grey = as_mat(hand);
   cv::Mat1f cover;

@@ -7,7 +7,7 @@
 namespace freckle::train {
 
 // `hand` is one of read_hands().
-void draw_hand(Canvas& canvas, const GreyImage& hand, const Subject& subject, const Light& light,
+void draw_hand(Canvas& canvas, const GreyImage& hand, const Sitter& subject, const Light& light,
                Random& random);
 
 }  // namespace freckle::train

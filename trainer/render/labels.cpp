@@ -49,7 +49,7 @@ Point in_picture(const Camera& camera, Vector3 point) {
 
 // Where the cheek hides a point of the jaw, the point slides forward to the outline. A soft maximum
 // keeps it from jumping as the head turns.
-Point jaw_point(const Chart& chart, const Subject& subject, int k) {
+Point jaw_point(const SkinChart& chart, const Sitter& subject, int k) {
   constexpr int kSteps = 24;
   const int from_ear = std::min(k, 16 - k);
   const float side = k < 8 ? -1 : 1;
@@ -63,7 +63,7 @@ Point jaw_point(const Chart& chart, const Subject& subject, int k) {
   for (int i = 0; i < kSteps; ++i) {
     const float azimuth = side * mix(base.x, foremost, i / (kSteps - 1.0F));
     path[i] = in_picture(subject.camera,
-                         chart.surface(Chart::texel_at(azimuth, base.y)).of(subject.vertices));
+                         chart.surface(SkinChart::texel_at(azimuth, base.y)).of(subject.vertices));
     furthest = std::max(furthest, dot(path[i], across));
   }
   Point sum;
@@ -76,7 +76,7 @@ Point jaw_point(const Chart& chart, const Subject& subject, int k) {
   return 1 / total * sum;
 }
 
-std::vector<Point> place_landmarks(const Chart& chart, const Subject& subject,
+std::vector<Point> place_landmarks(const SkinChart& chart, const Sitter& subject,
                                    const Complexion& complexion, bool has_exact_brows) {
   std::vector<Point> points(kLandmarkCount);
   for (int k = 0; k < kLandmarkCount; ++k) {
@@ -107,9 +107,9 @@ std::vector<Point> place_landmarks(const Chart& chart, const Subject& subject,
 
 }  // namespace
 
-LabelledFace label_render(const Chart& chart, const Subject& subject, const Complexion& complexion,
-                          const std::array<Eye, 2>& eyes, const Canvas& canvas,
-                          bool has_exact_brows) {
+LabelledFace label_render(const SkinChart& chart, const Sitter& subject,
+                          const Complexion& complexion, const std::array<Eye, 2>& eyes,
+                          const Canvas& canvas, bool has_exact_brows) {
   LabelledFace face;
   face.landmarks = place_landmarks(chart, subject, complexion, has_exact_brows);
   face.keypoints = keypoints_from_landmarks(face.landmarks);

@@ -10,8 +10,8 @@ namespace freckle::train {
 constexpr float eye_blink(float lid_gap) { return clamp01(1 - lid_gap / 0.65F); }
 
 // All but the name and the image. Without `has_exact_brows`, a photograph's brows get no points.
-LabelledFace label_render(const Chart& chart, const Subject& subject, const Complexion& complexion,
-                          const std::array<Eye, 2>& eyes, const Canvas& canvas,
-                          bool has_exact_brows);
+LabelledFace label_render(const SkinChart& chart, const Sitter& subject,
+                          const Complexion& complexion, const std::array<Eye, 2>& eyes,
+                          const Canvas& canvas, bool has_exact_brows);
 
 }  // namespace freckle::train

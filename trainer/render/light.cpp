@@ -18,7 +18,7 @@ Vector3 make_key_direction(Random& random) {
 
 }  // namespace
 
-Light::Light(const Subject& subject, std::span<const Sheet> sheets, Random& random)
+Light::Light(const Sitter& subject, std::span<const Sheet> sheets, Random& random)
     : view_(subject.camera.towards_camera()),
       key_(subject.camera.to_head(unit(make_key_direction(random)))),
       halfway_(unit(key_ + view_)),
@@ -32,7 +32,7 @@ Light::Light(const Subject& subject, std::span<const Sheet> sheets, Random& rand
   expose(subject, random);
 }
 
-void Light::cast_shadows(const Subject& subject, std::span<const Sheet> sheets) {
+void Light::cast_shadows(const Sitter& subject, std::span<const Sheet> sheets) {
   const Vector3 back = flipped(-1 * key_);
   const Vector3 right =
       unit(cross(std::abs(back.y) < 0.9F ? Vector3{0, 1, 0} : Vector3{0, 0, 1}, back));
@@ -54,7 +54,7 @@ void Light::cast_shadows(const Subject& subject, std::span<const Sheet> sheets) 
 }
 
 // A camera makes up for only some of the difference between dark and light skin.
-void Light::expose(const Subject& subject, Random& random) {
+void Light::expose(const Sitter& subject, Random& random) {
   float sum = 0;
   for (int k = 0; k < kLandmarkCount; ++k) {
     const Vector3 outward = unit(subject.landmark(k) - Vector3{0, 0, 2});

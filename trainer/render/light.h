@@ -14,7 +14,7 @@ struct Shading {
 class Light {
  public:
   // Exposed for the subject's face, as a camera would, so that 1 is white.
-  Light(const Subject& subject, std::span<const Sheet> sheets, Random& random);
+  Light(const Sitter& subject, std::span<const Sheet> sheets, Random& random);
 
   [[nodiscard]] Shading at(Vector3 point, Vector3 normal) const;
 
@@ -24,8 +24,8 @@ class Light {
   [[nodiscard]] Vector3 halfway() const { return halfway_; }
 
  private:
-  void cast_shadows(const Subject& subject, std::span<const Sheet> sheets);
-  void expose(const Subject& subject, Random& random);
+  void cast_shadows(const Sitter& subject, std::span<const Sheet> sheets);
+  void expose(const Sitter& subject, Random& random);
   [[nodiscard]] float unshadowed(Vector3 point) const;
 
   Vector3 view_;

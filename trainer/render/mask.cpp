@@ -49,7 +49,7 @@ Texture make_cup(float tone, Random& random) {
 
 }  // namespace
 
-Sheet make_mask(const Chart& chart, const Subject& subject, Random& random) {
+Sheet make_mask(const SkinChart& chart, const Sitter& subject, Random& random) {
   const float kind = random.uniform();
   const bool is_cup = kind < 0.22F;
   const float top =
@@ -67,7 +67,7 @@ Sheet make_mask(const Chart& chart, const Subject& subject, Random& random) {
           mix(side_top, top, 0.5F * bell(across, 0.5F) + 0.5F * (1 - square(across)));
       const float y = mix(upper, mix(-8.3F, side_bottom, square(square(across))), down);
       const Vector3 skin =
-          chart.surface(Chart::texel_at(half_width * across, y)).of(subject.vertices);
+          chart.surface(SkinChart::texel_at(half_width * across, y)).of(subject.vertices);
       const float lift = 0.35F + bulge * bell(across, 1) * bell(down - 0.55F, 0.6F);
       mask.vertices.push_back(skin + lift * unit(skin - Vector3{0, -1, 3}));
       mask.places.push_back(
@@ -89,14 +89,14 @@ Sheet make_mask(const Chart& chart, const Subject& subject, Random& random) {
   return mask;
 }
 
-void draw_ear_loops(Canvas& canvas, const Chart& chart, const Subject& subject, const Sheet& mask,
-                    const Light& light, Random& random) {
+void draw_ear_loops(Canvas& canvas, const SkinChart& chart, const Sitter& subject,
+                    const Sheet& mask, const Light& light, Random& random) {
   const float tone = random.chance(0.7F) ? 0.75F : mask.reflectance({});
   const float width = random.uniform(0.15F, 0.4F);
   for (const Side side : kSides) {
     for (const int row : {0, kRows - 1}) {
       const Vector3 corner = mask.vertices[row * kColumns + (side == kLeft ? kColumns - 1 : 0)];
-      const Point ear = Chart::texel_at(1.52F * sign_of(side), row == 0 ? 3.4F : -1.8F);
+      const Point ear = SkinChart::texel_at(1.52F * sign_of(side), row == 0 ? 3.4F : -1.8F);
       const Vector3 out{0.3F * sign_of(side), 0, 0};
       const Vector3 end = chart.surface(ear).of(subject.vertices) + out;
       canvas.stroke(std::array{corner, mix(corner, end, 0.5F) + out, end}, width,

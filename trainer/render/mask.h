@@ -6,9 +6,9 @@
 
 namespace freckle::train {
 
-Sheet make_mask(const Chart& chart, const Subject& subject, Random& random);
+Sheet make_mask(const SkinChart& chart, const Sitter& subject, Random& random);
 
-void draw_ear_loops(Canvas& canvas, const Chart& chart, const Subject& subject, const Sheet& mask,
-                    const Light& light, Random& random);
+void draw_ear_loops(Canvas& canvas, const SkinChart& chart, const Sitter& subject,
+                    const Sheet& mask, const Light& light, Random& random);
 
 }  // namespace freckle::train

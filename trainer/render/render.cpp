@@ -65,7 +65,7 @@ class Renderer {
   }
 
   [[nodiscard]] LabelledFace render(const Skin& skin, bool has_exact_brows, Random random) const {
-    const Subject subject = make_subject(*sources_.head, skin.likeness, Canvas::kSide, random);
+    const Sitter subject = make_subject(*sources_.head, skin.likeness, Canvas::kSide, random);
     const bool keeps_brows = random.chance(has_exact_brows ? 0.6F : 0.2F);
     const Complexion complexion = paint_complexion(chart_, skin, subject, keeps_brows, random);
     const EyeStyle style(subject, random);
@@ -92,7 +92,7 @@ class Renderer {
   }
 
   const RenderSources& sources_;
-  Chart chart_;
+  SkinChart chart_;
   Skull skull_;
   std::vector<double> running_weights_;
 };

@@ -46,7 +46,7 @@ cv::Mat1f blurred(const cv::Mat1f& texture, float centimetres) {
   constexpr int kShrink = 4;
   cv::Mat1f small;
   cv::resize(texture, small, texture.size() / kShrink, 0, 0, cv::INTER_AREA);
-  cv::GaussianBlur(small, small, {}, centimetres * Chart::kTexelsPerCm / kShrink);
+  cv::GaussianBlur(small, small, {}, centimetres * SkinChart::kTexelsPerCm / kShrink);
   cv::Mat1f result;
   cv::resize(small, result, texture.size());
   return result;
@@ -57,13 +57,13 @@ cv::Mat1f filled(const cv::Mat1f& texture, const cv::Mat1f& trust, float reach) 
   const cv::Mat1f sum = blurred(texture.mul(trust), reach);
   const cv::Mat1f weight = blurred(trust, reach);
   cv::Mat1f result(texture.size());
-  for (int i = 0; i < Chart::kWidth * Chart::kHeight; ++i) {
+  for (int i = 0; i < SkinChart::kWidth * SkinChart::kHeight; ++i) {
     result[0][i] = mix(sum[0][i] / (weight[0][i] + 0.02F), texture[0][i], trust[0][i]);
   }
   return result;
 }
 
-float cheek_tone(const Chart& chart, cv::Mat1f& texture) {
+float cheek_tone(const SkinChart& chart, cv::Mat1f& texture) {
   std::vector<float> tones{0};
   chart.paint(texture, -1, 2, 0.55F, [&](float texel, Vector3) { tones.push_back(texel); });
   const auto median = tones.begin() + std::ssize(tones) / 2;
@@ -80,7 +80,7 @@ void even_out_light(cv::Mat1f& texture) {
 }
 
 // A wide band, since a labeller's brow points can be well off the hairs.
-cv::Mat1f erase_brows(const Chart& chart, const cv::Mat1f& texture) {
+cv::Mat1f erase_brows(const SkinChart& chart, const cv::Mat1f& texture) {
   cv::Mat1f trust(texture.size(), 1.0F);
   chart.paint(trust, 3.5F, 9, 1.2F, [](float& texel, Vector3 p) {
     const float x = std::abs(p.x);
@@ -102,7 +102,7 @@ bool makes_a_skin(const HeadFit& fit) {
   return fit.camera.pixels_per_cm >= 4.5F && fit.camera.towards_camera().z > 0.92F;
 }
 
-Skin lift_skin(const Head& head, const Chart& chart, const LabelledFace& photograph,
+Skin lift_skin(const Head& head, const SkinChart& chart, const LabelledFace& photograph,
                const HeadFit& fit) {
   const Vertices shape = head.shaped(fit.morph);
   const std::vector<Point> places =
@@ -118,9 +118,9 @@ Skin lift_skin(const Head& head, const Chart& chart, const LabelledFace& photogr
   }
 
   cv::Mat1b image = as_mat(*photograph.image).clone();
-  const float pixels_per_texel = fit.camera.pixels_per_cm / Chart::kTexelsPerCm;
+  const float pixels_per_texel = fit.camera.pixels_per_cm / SkinChart::kTexelsPerCm;
   if (pixels_per_texel > 1.5F) cv::GaussianBlur(image, image, {}, 0.4 * pixels_per_texel);
-  cv::Mat1f texture(Chart::kHeight, Chart::kWidth);
+  cv::Mat1f texture(SkinChart::kHeight, SkinChart::kWidth);
   cv::Mat1f trust(texture.size());
   for (int y = 0; y < texture.rows; ++y) {
     for (int x = 0; x < texture.cols; ++x) {

@@ -18,7 +18,7 @@ struct Skin {
 // Large enough to show detail, and facing the camera.
 bool makes_a_skin(const HeadFit& fit);
 
-Skin lift_skin(const Head& head, const Chart& chart, const LabelledFace& photograph,
+Skin lift_skin(const Head& head, const SkinChart& chart, const LabelledFace& photograph,
                const HeadFit& fit);
 
 }  // namespace freckle::train

@@ -31,7 +31,7 @@ Skull::Skull(const Head& head) {
   }
 }
 
-Sheet Skull::drape(const Subject& subject, const Drape& drape, Random& random) const {
+Sheet Skull::drape(const Sitter& subject, const Drape& drape, Random& random) const {
   // Hems are given on the head at rest, and follow this one's eyes.
   const int bridge = subject.head->landmarks[27];
   const Vector3 centre =

@@ -22,7 +22,7 @@ class Skull {
 
   explicit Skull(const Head& head);
 
-  [[nodiscard]] Sheet drape(const Subject& subject, const Drape& drape, Random& random) const;
+  [[nodiscard]] Sheet drape(const Sitter& subject, const Drape& drape, Random& random) const;
 
  private:
   std::vector<int> vertices_;  // The one that lies under each point of the dome.

@@ -92,7 +92,7 @@ Gaze make_gaze(Vector3 towards_camera, Random& random) {
 }
 
 // Moves the upper lids to a chosen gap, so that shut means shut on every identity.
-void set_lids(Subject& subject, float photographed_blink, Random& random) {
+void set_lids(Sitter& subject, float photographed_blink, Random& random) {
   const float squint = subject.expression[kEyeSquintLeft];
   const float usual = normal(random, 0.84F - 0.25F * photographed_blink, 0.15F);
   const float open = std::max(usual - 0.25F * squint + 0.55F * subject.gaze.pitch, 0.38F);
@@ -112,7 +112,7 @@ void set_lids(Subject& subject, float photographed_blink, Random& random) {
 }
 
 // What the model's adults lack: children's proportions, small jaws, and hooded or slanted eyes.
-void reshape(Subject& subject, Random& random) {
+void reshape(Sitter& subject, Random& random) {
   const float youth = subject.is_child ? random.uniform(0.4F, 1) : 0.3F * square(random.uniform());
   const float jaw = normal(random, subject.wears_make_up ? -0.05F : 0, 0.04F) - 0.06F * youth;
   const float hood = random.chance(0.35F) ? random.uniform(0.3F, 1) : 0;
@@ -136,7 +136,7 @@ void reshape(Subject& subject, Random& random) {
   }
 }
 
-void bend_neck(Subject& subject) {
+void bend_neck(Sitter& subject) {
   for (std::size_t i = 0; i < subject.vertices.size(); ++i) {
     const Vector3 rest = subject.head->rest[i];
     const float share = ramp(rest.y + 0.3F * rest.z, -6.3F, -12.5F);
@@ -147,9 +147,9 @@ void bend_neck(Subject& subject) {
 
 }  // namespace
 
-float Subject::lid_gap(Side side) const { return lid_gap_in(*head, vertices, side); }
+float Sitter::lid_gap(Side side) const { return lid_gap_in(*head, vertices, side); }
 
-Vector3 Subject::with_body(Vector3 point) const {
+Vector3 Sitter::with_body(Vector3 point) const {
   constexpr Vector3 kNeck{0, -7, 0};
   return kNeck + flipped(body.from_camera(flipped(point - kNeck)));
 }
@@ -160,8 +160,8 @@ Likeness likeness_of(const Head& head, Morph fitted) {
   return {head.shaped({fitted.identity}), fitted.expression};
 }
 
-Subject make_subject(const Head& head, const Likeness& photographed, int side, Random& random) {
-  Subject subject{&head, make_expression(photographed.expression, random)};
+Sitter make_subject(const Head& head, const Likeness& photographed, int side, Random& random) {
+  Sitter subject{&head, make_expression(photographed.expression, random)};
   subject.is_child = random.chance(0.12F);
   subject.wears_make_up = !subject.is_child && random.chance(0.33F);
   subject.skin_tone =

@@ -7,7 +7,7 @@
 
 namespace freckle::train {
 
-struct Subject {
+struct Sitter {
   const Head* head = nullptr;
   Expression expression{};
   Vertices vertices;
@@ -38,7 +38,7 @@ Likeness likeness_of(const Head& head, Morph fitted);
 
 // Resembles `photographed`, and keeps enough of its expression to agree with the creases of its
 // skin. The camera is for a picture `side` pixels square.
-Subject make_subject(const Head& head, const Likeness& photographed, int side, Random& random);
+Sitter make_subject(const Head& head, const Likeness& photographed, int side, Random& random);
 
 // The first of an eye's six landmarks.
 constexpr int eye_landmark(Side side) { return side == kLeft ? 42 : 36; }
