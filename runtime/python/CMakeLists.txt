@@ -7,7 +7,7 @@ endif()
 add_library(freckle_python SHARED array_view.cpp module.cpp $<TARGET_OBJECTS:freckle_c>)
 target_link_libraries(freckle_python PRIVATE freckle)
 target_include_directories(freckle_python SYSTEM PRIVATE ${Python_INCLUDE_DIRS})
-target_compile_definitions(freckle_python PRIVATE Py_LIMITED_API=0x03090000 PY_SSIZE_T_CLEAN)
+target_compile_definitions(freckle_python PRIVATE Py_LIMITED_API=0x03090000)
 # At exit, Python ends a daemon thread by unwinding it, which C++ handlers would turn into an abort.
 target_compile_options(freckle_python PRIVATE -fno-exceptions)
 

@@ -166,16 +166,17 @@ PyObject* matrix_of(PyObject* /*module*/, PyObject* pose) {
 
 PyObject* project_points(PyObject* /*module*/, PyObject* arguments) {
   FreckleFace face{};
-  const float* points = nullptr;
-  Py_ssize_t size = 0;
+  PyObject* bytes = nullptr;
   int width = 0;
   int height = 0;
   float field_of_view = 0;
-  if (!PyArg_ParseTuple(arguments, "O&y#iif", read_pose, &face, &points, &size, &width, &height,
+  // Not "y#", which fails before Python 3.13 when it is compiled with later headers.
+  if (!PyArg_ParseTuple(arguments, "O&Siif", read_pose, &face, &bytes, &width, &height,
                         &field_of_view)) {
     return nullptr;
   }
-  const std::size_t count = size / sizeof(float[3]);
+  const auto* points = reinterpret_cast<const float*>(PyBytes_AsString(bytes));
+  const std::size_t count = PyBytes_Size(bytes) / sizeof(float[3]);
   Owned pixels(bytes_of(nullptr, count * sizeof(float[2])));
   if (!pixels) return nullptr;
   auto* out = reinterpret_cast<float*>(PyBytes_AsString(pixels.get()));

@@ -51,14 +51,14 @@ def frames_of(source: str, model: Model) -> Iterator[tuple[Pixels, list[Face], f
         raise Error(f"camera {source} has stopped")
 
 
-def draw(frame: Pixels, face: Face, all_points: bool) -> None:
-    x, y, width, height = (round(value) for value in face.box)
+def draw(frame: Pixels, face: Face, all_points: bool, scale: float = 1) -> None:
+    x, y, width, height = (round(scale * value) for value in face.box)
     cv2.rectangle(frame, (x, y), (x + width, y + height), WHITE)
     layers = [(face.landmarks if all_points else None, YELLOW, 200), (face.keypoints, GREEN, 100)]
     for points, colour, smallness in layers:
         radius = round(max(1.5, width / smallness) * 2**SHIFT)
-        for point in [] if points is None else np.rint(points * 2**SHIFT).astype(int).tolist():
-            cv2.circle(frame, point, radius, colour, cv2.FILLED, cv2.LINE_AA, SHIFT)
+        for point in [] if points is None else points * scale * 2**SHIFT:
+            cv2.circle(frame, point.astype(int).tolist(), radius, colour, -1, cv2.LINE_AA, SHIFT)
 
     lines = [f"face {face.id}"]
     if pose := face.pose:
@@ -75,14 +75,12 @@ def show(source: str, model: Model, all_points: bool) -> None:
     for frame, faces, due in frames_of(source, model):
         if start is None:
             start = time.perf_counter()
-            cv2.namedWindow(WINDOW, cv2.WINDOW_NORMAL)
-            height, width = frame.shape[:2]
-            scale = min(1, 1280 / width, 720 / height)
-            cv2.resizeWindow(WINDOW, round(scale * width), round(scale * height))
-        while True:
-            picture = frame.copy()
+            cv2.namedWindow(WINDOW, cv2.WINDOW_AUTOSIZE | cv2.WINDOW_GUI_NORMAL)
+        scale = min(1, 1280 / frame.shape[1], 720 / frame.shape[0])
+        while True:  # Once, but for a still.
+            picture = cv2.resize(frame, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
             for face in faces:
-                draw(picture, face, all_points)
+                draw(picture, face, all_points, scale)
             cv2.imshow(WINDOW, picture)
             wait = 0.1 if due is None else start + due - time.perf_counter()
             key = cv2.waitKey(max(1, round(1000 * wait)))
