@@ -50,10 +50,11 @@ if(FRECKLE_TARGETS_x86_64)
   freckle_kernel_path(avx2 -mavx2)
   freckle_kernel_path(avx_vnni -mavx2 -mavxvnni)
   freckle_kernel_path(avx512_vnni -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512vbmi
-                      -mavx512vnni -mprefer-vector-width=512)
+                      -mavx512vnni -mprefer-vector-width=512 ${FRECKLE_MORE_AVX512_FLAGS})
 elseif(FRECKLE_TARGETS_aarch64)
   freckle_kernel_path(neon)
-  freckle_kernel_path(neon_dot -march=armv8.2-a+dotprod)
+  set(FRECKLE_NEON_DOT_FLAG -march=armv8.2-a+dotprod CACHE STRING "Turns on Arm's dot product")
+  freckle_kernel_path(neon_dot ${FRECKLE_NEON_DOT_FLAG})
 elseif(FRECKLE_TARGETS_arm)
   # GCC keeps floats out of 32-bit NEON, which flushes denormals, unless told that maths may be
   # unsafe. The rest take back every liberty that would change a result.
