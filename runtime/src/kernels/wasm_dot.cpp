@@ -9,6 +9,8 @@ namespace {
 // "Relaxed" results depend on the CPU only for operands that never come here: activations above
 // 127, and floats that are NaN or out of range.
 struct WasmDot : kernels::WasmVectors<WasmDot> {
+  static constexpr bool kSplitsGroups = false;
+
   // Not the dot product that sums in 32 bits, which V8 makes five instructions of without VNNI.
   static Shorts dot(Shorts sums, Words inputs, Ints weights) {
     return sums + Shorts(on_halves(wasm_i16x8_relaxed_dot_i8x16_i7x16, weights, inputs));

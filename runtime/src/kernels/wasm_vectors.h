@@ -14,7 +14,6 @@ struct WasmVectors : Vectors<8> {
   // The browser may have only x86's 16 registers to give.
   static constexpr int kTilePixels = 4;
   static constexpr int kTileVectors = 1;
-  static constexpr bool kSplitsGroups = false;
 
   static v128_t low(auto v) { return __builtin_shufflevector(Ints(v), Ints(v), 0, 1, 2, 3); }
   static v128_t high(auto v) { return __builtin_shufflevector(Ints(v), Ints(v), 4, 5, 6, 7); }
