@@ -7,6 +7,7 @@ import { gzipSync } from "node:zlib";
 import { BlinkCounter } from "../../app/pages/browser/blinks.js";
 import {
   assertAlike,
+  assertShows,
   ffmpeg,
   greenRightOfRed,
   launchBrowser,
@@ -16,7 +17,6 @@ import {
   runCommand,
   SCRATCH,
   serveSite,
-  shownFaces,
   SITE,
   waitForText,
 } from "./support.js";
@@ -27,7 +27,7 @@ const [expected] = runCommand("track", clip, "--no-window")[29].faces;
 const [site, browser] = await Promise.all([serveSite(), launchBrowser(clip)]);
 after(() => browser.close());
 
-const PIXELS = 2; // Its frames come at other times, which moves where the tracker comes to rest.
+const PIXELS = 1; // Its frames come at other times, which moves where the tracker comes to rest.
 const WITH_CAMERA = { permissions: ["camera"] };
 
 test("it tracks the camera as the command does, mirrored, from 800 kB of its own files", async (t) => {
@@ -36,14 +36,7 @@ test("it tracks the camera as the command does, mirrored, from 800 kB of its own
   page.on("request", (request) => urls.add(request.url()));
   await page.goto(site);
   await waitForText(page, "source", "camera.y4m");
-  await page.waitForFunction(() =>
-    document.querySelector("select")?.selectedOptions[0].text.includes("y4m"),
-  );
-  await page.evaluate(async () => {
-    for (let i = 0; i < 30; ++i) await new Promise(requestAnimationFrame);
-  });
-  await waitForText(page, "status", "1 face");
-  assertAlike((await shownFaces(page))[0].keypoints, expected.keypoints, PIXELS);
+  await assertShows(page, expected, PIXELS);
   assert((await greenRightOfRed(page)) < -0.02);
 
   let bytes = 0;
@@ -90,11 +83,7 @@ test("it takes a dropped photograph, a video that is stored on its side, and no 
   await page.dispatchEvent("#picture", "drop", { dataTransfer });
   await waitForText(page, "source", "<i>photo</i>.jpg");
   await waitForText(page, "live-speed", "512×512");
-  assertAlike(
-    (await shownFaces(page))[0].keypoints,
-    runCommand("predict", PORTRAIT)[0].faces[0].keypoints,
-    1,
-  );
+  await assertShows(page, runCommand("predict", PORTRAIT)[0].faces[0], 1);
   assert((await greenRightOfRed(page)) > 0.02);
 
   const turned = join(SCRATCH, "turned.mp4");
@@ -110,7 +99,7 @@ test("it takes a dropped photograph, a video that is stored on its side, and no 
   await page.setInputFiles("#file", turned);
   await waitForText(page, "live-speed", "from picture to faces");
   await waitForText(page, "status", "1 face");
-  assertAlike((await shownFaces(page))[0].keypoints, expected.keypoints, 2 * PIXELS);
+  await assertShows(page, expected, 3 * PIXELS);
 
   await page.setInputFiles("#file", {
     name: "notes.txt",

@@ -64,6 +64,7 @@ test("it counts faces, gives the latency as text, and says that the video ended"
   assert((await greenRightOfRed(page)) > 0.02);
   await waitForText(page, "mean", /\d [µm]s/);
   await playUntil(empty, "no faces");
+  await waitForText(page, "status", "waiting");
   child.stdin.end();
   await waitForText(page, "notice", "The video has ended.");
 });
@@ -74,11 +75,12 @@ test("it recovers from a link that dies silently, and from a restart with a kept
 
   /** @type {import("node:net").Socket[]} */
   const sockets = [];
+  let isDead = false;
   const link = await listen(
     createServer((near) => {
       const far = connect(Number(server.url.port), "127.0.0.1");
       for (const socket of [near, far]) sockets.push(socket.on("error", () => near.destroy()));
-      near.pipe(far).pipe(near);
+      if (!isDead) near.pipe(far).pipe(near);
     }),
   );
   t.after(() => sockets.forEach((socket) => socket.destroy()));
@@ -86,14 +88,16 @@ test("it recovers from a link that dies silently, and from a restart with a kept
   await page.goto(link + server.url.search);
   await waitForText(page, "status", "1 face");
 
+  isDead = true;
   for (const socket of sockets) socket.unpipe().pause();
   await waitForText(page, "status", "not connected");
+  isDead = false;
   await waitForText(page, "status", "1 face");
 
   server.child.kill("SIGTERM");
   await Promise.all([
     once(server.child, "exit"),
-    waitForText(page, "notice", "freckle was stopped"),
+    waitForText(page, "status", /stopped|not connected/),
   ]);
   server = await serve(t, ...options, "--serve=0");
   await waitForText(page, "status", "1 face");

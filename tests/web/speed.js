@@ -44,17 +44,25 @@ async function timeFromMemory({ width, height, url }) {
     return new ImageData(new Uint8ClampedArray(words.buffer), width, height);
   });
 
+  // Written just before it is tracked, as getImageData() leaves it. A cold one is out of the cache.
+  const fresh = new ImageData(width, height);
+
   /** @type {Record<string, number>} */
   const times = {};
   for (const kernel of /** @type {const} */ (["wasm-dot", "wasm"])) {
-    for (const [name, frames] of Object.entries({ grey, imageData })) {
+    for (const [name, frames] of Object.entries({ grey, cold: imageData, fresh: imageData })) {
       const tracker = await createTracker({ kernel });
       const round = [...frames, ...frames.slice(1, -1).reverse()];
       let count = 0;
       const means = Array.from({ length: 15 }, () => {
-        const start = performance.now();
-        for (const frame of round) tracker.track(frame, count++ / 30);
-        return (1000 * (performance.now() - start)) / round.length;
+        let sum = 0;
+        for (const frame of round) {
+          if (name === "fresh") fresh.data.set(frame.data);
+          const start = performance.now();
+          tracker.track(name === "fresh" ? fresh : frame, count++ / 30);
+          sum += performance.now() - start;
+        }
+        return (1000 * sum) / round.length;
       });
       times[`${kernel}, ${name}`] = means.sort((a, b) => a - b)[7];
     }

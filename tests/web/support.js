@@ -16,6 +16,8 @@ export const COMMAND = process.env.FRECKLE ?? join(ROOT, "build/bin/freckle");
 export const PORTRAIT = join(SITE, "eileen_collins.jpg");
 export const [WIDTH, HEIGHT] = [640, 480];
 
+const PATIENCE_MS = 90_000; // For a loaded machine.
+
 export const SCRATCH = mkdtempSync(join(tmpdir(), "freckle-web-"));
 process.on("exit", () => rmSync(SCRATCH, { recursive: true }));
 
@@ -127,7 +129,7 @@ export function launchBrowser(camera) {
  */
 export async function newPage(test, browser, options = {}) {
   const page = await browser.newPage({ viewport: { width: 840, height: 600 }, ...options });
-  page.setDefaultTimeout(120_000); // For a loaded machine.
+  page.setDefaultTimeout(PATIENCE_MS);
   /** @type {Error[]} */
   const errors = [];
   page.on("pageerror", (error) => errors.push(error));
@@ -142,13 +144,19 @@ export async function newPage(test, browser, options = {}) {
 export const waitForText = (page, id, text) => page.locator(`#${id}`, { hasText: text }).waitFor();
 
 /**
- * The faces that the page shows.
- * @type {(page: import("playwright-core").Page) => Promise<Face[]>}
+ * Waits for the first face on the page to come to rest where it should.
+ * @type {(page: import("playwright-core").Page, face: Face, pixels: number) => Promise<void>}
  */
-export async function shownFaces(page) {
+export async function assertShows(page, face, pixels) {
   await page.locator("#data").evaluate((details) => details.setAttribute("open", ""));
-  await waitForText(page, "json", "keypoints");
-  return JSON.parse(await page.locator("#json").innerText());
+  for (const end = Date.now() + PATIENCE_MS; ; await page.waitForTimeout(200)) {
+    try {
+      const [shown] = JSON.parse(await page.locator("#json").innerText());
+      return assertAlike(shown.keypoints, face.keypoints, pixels);
+    } catch (error) {
+      if (Date.now() > end) throw error;
+    }
+  }
 }
 
 /**

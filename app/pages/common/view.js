@@ -138,6 +138,7 @@ export class View {
       if (this.#bars.has(name)) continue;
       const [label, bar] = [document.createElement("label"), document.createElement("progress")];
       label.append(name, bar);
+      label.classList.toggle("left", name.endsWith("Left"));
       byId("bars", HTMLElement).append(label);
       this.#bars.set(name, bar);
     }
