@@ -29,6 +29,10 @@ constexpr float kSameProposal = 0.65F;
 // How far below the threshold a proposal may score at a second look, in logits.
 constexpr float kSecondLookLeniency = 2.0F;
 
+// A block whose normalised values all stay under this is sky or bare wall: no pixel is more than
+// two or three grey levels from its neighbours.
+constexpr float kLeastDetail = 0.75F;
+
 // The network's input, and where it lies in the image.
 struct View {
   Placement placement;
@@ -113,6 +117,9 @@ class PyramidFinder final : public Finder {
 
   void scan(const ImageView& image, View view, bool is_turned, float least_logit) {
     sample(image, view);
+    const std::span<const float> values(input_.data(), std::size_t{1} * view.width * view.height);
+    if (std::ranges::all_of(values, [](float value) { return std::abs(value) < kLeastDetail; }))
+      return;
     if (!is_turned) return collect_hits(view, least_logit);
     for (int turns = 1; turns < 4; ++turns) {
       view = turn_input(view);

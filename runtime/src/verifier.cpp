@@ -16,13 +16,14 @@ constexpr float kSettled = 0.18F;    // A separation.
 constexpr float kHopeless = 0.125F;  // Of keep_score: further passes seldom make a face of it.
 
 // Three more views would make a search four times as long, and most of that is for small faces.
-constexpr float kLeastTurnedFace = 0.2F;  // Of the image's shorter side.
+constexpr float kLeastTurnedFace = 0.15F;  // Of the image's shorter side.
 
 // Turned faces are rare, so the finder must be surer of one, in logits.
 constexpr float kTurnedStrictness = 0.5F;
 
 // A score this far above accept_score, in logits, is robust without a test.
 constexpr float kCertain = 3.0F;
+constexpr float kMisplacedLoss = 0.5F;  // By how much a misplaced face may score under it.
 
 // Of what a lowered score takes off the first stage's logit, the share that the finder follows.
 constexpr float kFinderLeniency = 0.5F;
@@ -95,9 +96,11 @@ Estimate Verifier::verify(const ImageView& image, const Placement& square) {
 }
 
 bool Verifier::is_robust(const ImageView& image, const Estimate& face) {
-  if (!face.score || logit(*face.score) > logit(thresholds_.accept_score) + kCertain) return true;
   const Placement square = cascade_.square_of(face.keypoints);
-  float spare = kMisplacings.size() * (1 - thresholds_.accept_score);
+  if (!face.score) return !is_turned(square);  // Nothing could refute the finder's chance patterns.
+  if (logit(*face.score) > logit(thresholds_.accept_score) + kCertain) return true;
+  float spare =
+      kMisplacings.size() * (1 - logistic(logit(thresholds_.accept_score) - kMisplacedLoss));
   return std::ranges::all_of(kMisplacings, [&](const Nudge& nudge) {
     spare -= 1 - *cascade_.locate(image, nudge.from(square)).score;
     return spare >= 0;

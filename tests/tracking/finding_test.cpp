@@ -126,6 +126,16 @@ TEST(Tracker, SearchesAnUnchangingSceneOnlyNowAndThen) {
               ::testing::SizeIs(::testing::AllOf(::testing::Ge(1), ::testing::Le(2))));
 }
 
+TEST(Tracker, IsNotKeptFromAFaceByFalseProposalsThatOutrankIt) {
+  Script script;
+  for (int i = 0; i < 20; ++i)
+    script.proposals.push_back({at(250 + i % 2 * 55, 10 + i / 2 * 24, 10), 1});
+  script.proposals.push_back({at(70), 0.6F});
+  Studio studio{scripted(script)};
+  studio.shoot({at(70)});
+  EXPECT_TRUE(follows(studio.await(1, 10), at(70)));
+}
+
 TEST(Tracker, BoundsTheWorkOfAFrameHoweverManyFalseProposalsThereAre) {
   Script script{std::vector<Proposal>(200, {at(160), 0.9F})};
   Studio studio{scripted(script)};

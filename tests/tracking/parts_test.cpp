@@ -177,6 +177,19 @@ TEST(Associator, StaysWithinItsLimitWhileStrangersPass) {
   }
 }
 
+TEST(Cover, TakesEveryWantedCellOnceAndLittleElse) {
+  constexpr int kSide = 20;
+  std::vector<char> is_wanted(std::size_t{kSide} * kSide);
+  for (int i = 0; i < kSide; ++i) is_wanted[i] = is_wanted[kSide * (kSide - 1) + i / 4] = 1;
+  std::vector<int> times(is_wanted.size());
+  cover({is_wanted, kSide}, {0, 0, kSide, kSide}, [&](const Rectangle& part) {
+    for (int y = part.top; y < part.bottom; ++y) {
+      for (int x = part.left; x < part.right; ++x) ++times[y * kSide + x];
+    }
+  });
+  EXPECT_TRUE(std::ranges::equal(times, is_wanted));
+}
+
 // A grey wall with sensor noise, on which a patch as large as a face can be brighter.
 class TileOnAWall : public ::testing::Test {
  protected:
@@ -187,7 +200,9 @@ class TileOnAWall : public ::testing::Test {
         wall.pixels[y * wall.width + x] = 100 + random() % 17 + (is_in_patch ? brighter : 0);
       }
     }
-    return tile.take_changes(wall.view(), sampler, associator);
+    std::optional<Search> last;
+    tile.search_changes(wall.view(), sampler, associator, [&](const Search& part) { last = part; });
+    return last;
   }
 
   static constexpr Point kPatch{200, 60};
@@ -195,7 +210,7 @@ class TileOnAWall : public ::testing::Test {
   std::mt19937 random;
   Sampler sampler;
   Associator associator{1};
-  Tile tile{wall.view(), {48}, sampler};
+  Tile tile{wall.view(), {.min_face_width = 48, .area = Box{0, 0, 280, 160}}, sampler};
 };
 
 TEST_F(TileOnAWall, IsSearchedWholeAndThenOnlyWhereItChanges) {

@@ -10,8 +10,8 @@ namespace freckle {
 namespace {
 
 // In which a search covers the frame.
-constexpr float kUprightSeconds = 0.3F;
-constexpr float kTurnedSeconds = 0.9F;
+constexpr float kUprightSeconds = 0.32F;
+constexpr float kTurnedSeconds = 0.96F;
 
 // Once in so many searches a tile is searched whole, lest a change was too faint.
 constexpr float kSearchesPerRefresh = 20;
@@ -21,7 +21,7 @@ constexpr float kNearLeniency = 1.0F;  // In logits: a face is likely there.
 constexpr float kNearReach = 1.5F;     // Half-widths.
 constexpr float kNearZoom = 1.4F;
 
-constexpr int kMostFailures = 12;  // Of one search's proposals.
+constexpr int kMostFailures = 12;  // Of one search's proposals. The rest wait for the next.
 constexpr std::size_t kUsualMostProposals = 1024;
 
 // Whether something that recurs at `phase` of every `period` does so between two times.
@@ -66,16 +66,17 @@ void Detector::search(const Frame& frame) {
   };
   // With nobody to follow there is time to spare, and the first face is awaited.
   const bool is_waiting = associator_.seen_count() == 0;
-  for (auto& [tile, is_turned, phase] : slots_) {
-    const float period = is_turned ? kTurnedSeconds : kUprightSeconds;
-    if (falls_due(since, frame.time, kSearchesPerRefresh * period, phase)) tile.forget();
-    const bool is_due = (is_waiting && !is_turned) || falls_due(since, frame.time, period, phase);
-    if (!is_due ||
-        !(associator_.has_room() || std::ranges::any_of(associator_.tracks(), is_unsure)))
-      continue;
-    const std::optional<Search> changes = tile.take_changes(frame.image, sampler_, associator_);
+  for (Slot& slot : slots_) {
+    const float period = slot.is_turned ? kTurnedSeconds : kUprightSeconds;
+    if (falls_due(since, frame.time, kSearchesPerRefresh * period, slot.phase)) slot.tile.forget();
+    const bool is_due =
+        (is_waiting && !slot.is_turned) || falls_due(since, frame.time, period, slot.phase);
+    const bool has_use =
+        associator_.has_room() || std::ranges::any_of(associator_.tracks(), is_unsure);
+    if (!is_due || !has_use) continue;
+    slot.tile.search_changes(frame.image, sampler_, associator_,
+                             [&](const Search& part) { run(frame, part, &slot.tile); });
     if (profiler_ != nullptr) profiler_->finished("search");
-    if (changes) run(frame, *changes, &tile);
   }
 }
 
@@ -96,13 +97,17 @@ void Detector::look_for_a_hidden_face(const Frame& frame) {
   for (std::size_t tried = 0; tried < tracks.size() && associator_.has_room(); ++tried) {
     const Track& track = tracks[++hidden_turn_ % tracks.size()];
     if (track.is_seen()) continue;
-    consider(frame, Placement(track.last().square));
+    consider(frame, track.last().square);
     return;
   }
 }
 
-void Detector::reset() {
+void Detector::forget() {
   for (Slot& slot : slots_) slot.tile.forget();
+}
+
+void Detector::reset() {
+  forget();
   last_time_ = 0;
   hidden_turn_ = 0;
 }
@@ -113,15 +118,13 @@ void Detector::run(const Frame& frame, const Search& search, Tile* tile) {
   int failures = 0;
   for (const Proposal& proposal : proposals_) {
     if (tile != nullptr && !tile->has_changed(proposal.square.centre)) continue;
-    if (!consider(frame, proposal.square)) {
-      if (++failures == kMostFailures) return;
-    } else if (tile != nullptr) {
-      tile->forget(proposal.square.centre);
-    }
+    const bool is_empty = failures < kMostFailures && !consider(frame, proposal.square);
+    if (is_empty) ++failures;
+    if (!is_empty && tile != nullptr) tile->forget(proposal.square.centre);
   }
 }
 
-bool Detector::consider(const Frame& frame, const Placement& square) {
+bool Detector::consider(const Frame& frame, Placement square) {
   if (is_claimed(square)) return true;
   Estimate face = verifier_.verify(frame.image, square);
   if (!verifier_.accepts(face)) return verifier_.keeps(face);
@@ -129,8 +132,8 @@ bool Detector::consider(const Frame& frame, const Placement& square) {
   if (is_claimed(found)) return true;
   if (!verifier_.is_robust(frame.image, face)) return true;
   if (associator_.seen_at(found) == nullptr) face = verifier_.surest_pose(frame.image, face);
-  if (const std::optional<Sighting> sighting = follower_.begin(frame, face))
-    associator_.admit(*sighting);
+  const std::optional<Sighting> sighting = follower_.begin(frame, face);
+  if (sighting) associator_.admit(*sighting);
   return true;
 }
 

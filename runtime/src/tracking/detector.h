@@ -33,6 +33,9 @@ class Detector {
   // The hidden ones take turns.
   void look_for_a_hidden_face(const Frame& frame);
 
+  // Nothing counts as empty any more.
+  void forget();
+
   void reset();
   void set_profiler(Profiler* profiler) { profiler_ = profiler; }
 
@@ -47,7 +50,7 @@ class Detector {
   void run(const Frame& frame, const Search& search, Tile* tile);
 
   // Admits the face that `square` leads to, if any. Returns whether it was at least much like one.
-  bool consider(const Frame& frame, const Placement& square);
+  bool consider(const Frame& frame, Placement square);
 
   [[nodiscard]] bool is_claimed(const Placement& square) const;
 

@@ -8,16 +8,23 @@
 namespace freckle {
 namespace {
 
-// Likenesses of a face to its last thumbnail. The first stage has nothing new to say of one that
-// is unchanged, and one that is unlike itself has lost the benefit of the doubt.
+// Likenesses of a face to its last thumbnail. The first stage has nothing new to say of a sure one
+// that is unchanged, and one that is unlike itself has lost the benefit of the doubt.
 constexpr float kUnchanged = 0.995F;
 constexpr float kUnlike = 0.6F;
 
+// In widths of the face's square. Its outline is left out, since that outlasts a cover.
+constexpr float kFeatures = 0.8F;
+constexpr float kSurroundings = 4;
+
 constexpr float kFirstLookSeconds = 0.11F;  // After which the first stage runs all the same.
 constexpr float kSettingSeconds = 0.25F;
-constexpr float kSurroundings = 4;           // Faces wide.
 constexpr float kMostUnacceptedSeconds = 1;  // A face that stays so poor is taken for background.
-constexpr float kSureDoubt = 1.5F;           // Times the model's usual_doubt.
+
+// Times the model's usual_doubt: the most of a face that is hardly in a false pose, and the most of
+// the clearest keypoint of one that can be seen at all.
+constexpr float kSureDoubt = 1.5F;
+constexpr float kHiddenDoubt = 1.0F;
 
 // A crop that chased the keypoints' noise would feed it back, so it hardly follows a move that is
 // much smaller than this, in half-widths. The keypoints do: they are measured within the crop.
@@ -53,15 +60,15 @@ bool can_hold_a_face(const Placement& square, const ImageView& image) {
 
 Follower::Follower(const Model& model, Cascade& cascade, Verifier& verifier)
     : cascade_(cascade), verifier_(verifier), sampler_(model.kernel_path()) {
-  sampler_.reserve(2 * Thumbnail::kSide);  // A scene is not square.
+  sampler_.reserve(2 * Thumbnail::kSide);  // A frame is not square.
 }
 
 std::optional<Sighting> Follower::follow(const Frame& frame, const Track& track) {
   const Sighting& last = track.last();
   const Placement predicted = track.predicted(frame.time);
   const bool is_unchanged =
-      frame.time - last.first.thumbnail.time < kFirstLookSeconds &&
-      likeness(thumbnail(frame, predicted), last.first.thumbnail) > kUnchanged;
+      last.first.is_sure && frame.time - last.first.thumbnail.time < kFirstLookSeconds &&
+      likeness(thumbnail(frame, predicted.scaled(kFeatures)), last.first.thumbnail) > kUnchanged;
   const Estimate rough = is_unchanged ? moved(last.first.face, last.first.square, predicted)
                                       : verifier_.settle(frame.image, predicted);
   if (!verifier_.keeps(rough)) return std::nullopt;
@@ -73,9 +80,9 @@ std::optional<Sighting> Follower::follow(const Frame& frame, const Track& track)
   const bool needs_setting =
       alike <= kSameFace || frame.time - last.setting.frame.time > kSettingSeconds;
   next->setting = needs_setting ? setting(frame, next->square) : last.setting;
-  const bool has_lingered =
-      !next->first.is_accepted && last.time - track.accepted_time() > kMostUnacceptedSeconds;
-  if (alike < kUnlike || has_lingered || !track.resembles(*next)) return std::nullopt;
+  if (alike < kUnlike || !track.resembles(*next)) return std::nullopt;
+  const bool has_lingered = last.time - track.accepted_time() > kMostUnacceptedSeconds;
+  if (!next->first.is_accepted && (has_lingered || is_hidden(*next))) return std::nullopt;
   return next;
 }
 
@@ -99,12 +106,20 @@ std::optional<Sighting> Follower::refine(const Frame& frame, const Estimate& rou
   return next;
 }
 
+// The first stage can guess a face from the hair and neck, but the later ones then see nothing.
+bool Follower::is_hidden(const Sighting& sighting) const {
+  const auto& errors = sighting.face.expected_error;
+  return errors && std::ranges::min(*errors) > kHiddenDoubt *
+                                                   cascade_.spec().thresholds.usual_doubt *
+                                                   sighting.square.half_width();
+}
+
 FirstLook Follower::first_look(const Frame& frame, const Estimate& rough, const Placement& square) {
   const float doubt = cascade_.doubt_of(rough);
   const bool is_accepted = verifier_.accepts(rough);
   return {rough,
           square,
-          thumbnail(frame, square),
+          thumbnail(frame, square.scaled(kFeatures)),
           doubt,
           is_accepted,
           is_accepted && doubt < kSureDoubt * cascade_.spec().thresholds.usual_doubt};

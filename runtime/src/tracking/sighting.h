@@ -32,7 +32,7 @@ inline float likeness(const Thumbnail& a, const Thumbnail& b) {
 struct FirstLook {
   Estimate face;
   Placement square;
-  Thumbnail thumbnail;  // Of that square.
+  Thumbnail thumbnail;  // Of the middle of that square.
   float doubt = 0;
   bool is_accepted = true;  // It would do as a new face,
   bool is_sure = true;      // and is hardly in a false pose.

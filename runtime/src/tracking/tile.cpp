@@ -13,9 +13,12 @@ namespace {
 constexpr float kCellsPerFace = 3.25F;
 constexpr float kLeastChange = 4.0F;        // Grey levels,
 constexpr float kLeastChangeShare = 0.04F;  // and a share of the brightness, which flickers.
+constexpr float kLeastShift = 0.2F;         // Cells.
 
 int cells_along(float pixels, const Search& search) {
-  return std::max(1, static_cast<int>(std::lround(kCellsPerFace * pixels / search.min_face_width)));
+  constexpr float kMostCells = 128;
+  return static_cast<int>(
+      clamp_finite(kCellsPerFace * pixels / search.min_face_width + 0.5F, 1, kMostCells));
 }
 
 }  // namespace
@@ -27,76 +30,74 @@ Tile::Tile(const ImageView& image, const Search& search, Sampler& sampler)
       rows_(cells_along(area_.height, search)),
       lumas_(std::size_t{1} * columns_ * rows_),
       empty_lumas_(lumas_.size(), kForgotten),
-      changes_(cost()) {
+      has_changed_(lumas_.size()),
+      changes_(std::size_t{1} * (columns_ + 2) * (rows_ + 2)) {
   sampler.reserve(std::max(columns_, rows_));
 }
 
-std::optional<Search> Tile::take_changes(const ImageView& image, Sampler& sampler,
-                                         Associator& associator) {
-  const Point half{area_.width / 2, area_.height / 2};
-  sampler.crop(image, {corner_of({0, 0}) + half, {half.x, 0}, {0, half.y}}, columns_, rows_, lumas_,
-               Detail::kCoarse);
-  measure_changes(associator);
+void Tile::find_changes(const ImageView& image, Sampler& sampler, Associator& associator) {
+  const Placement all{
+      point_at(0.5F * columns_, 0.5F * rows_), {area_.width / 2, 0}, {0, area_.height / 2}};
+  sampler.crop(image, all, columns_, rows_, lumas_, Detail::kCoarse);
 
-  Cell first{columns_, rows_};
-  Cell end{0, 0};
+  const float half_width = search_.min_face_width / 2;
+  const auto is_followed = [&](int x, int y) {
+    const Track* track =
+        associator.seen_at({point_at(x + 0.5F, y + 0.5F), {half_width, 0}, {0, half_width}});
+    return track != nullptr && track->last().first.is_sure;
+  };
+  const int stride = columns_ + 2;
   for (int y = 0; y < rows_; ++y) {
     for (int x = 0; x < columns_; ++x) {
-      if (!has_changed(Cell{x, y})) continue;
-      first = {std::min(first.x, x), std::min(first.y, y)};
-      end = {std::max(end.x, x + 1), y + 1};
+      const float change = change_at(x, y);
+      changes_[(y + 1) * stride + x + 1] = change > 0 && is_followed(x, y) ? 0 : change;
     }
   }
-  if (end.y == 0) return std::nullopt;
-
-  for (int y = first.y; y < end.y; ++y) {
-    const int start = index_of({first.x, y});
-    std::copy_n(&lumas_[start], end.x - first.x, &empty_lumas_[start]);
+  const auto three_from = [&](int i) { return changes_[i] + changes_[i + 1] + changes_[i + 2]; };
+  for (int y = 0; y < rows_; ++y) {
+    for (int x = 0; x < columns_; ++x) {
+      const int i = y * stride + x;
+      has_changed_[y * columns_ + x] =
+          three_from(i) + three_from(i + stride) + three_from(i + 2 * stride) > 0 ? 1 : 0;
+    }
   }
-  const Point corner = corner_of(first);
-  const Point size = corner_of(end) - corner;
+}
+
+// Beyond what noise, or a slight shift of the same things, would explain.
+float Tile::change_at(int column, int row) const {
+  const auto luma_at = [&](int x, int y) {
+    return lumas_[std::clamp(y, 0, rows_ - 1) * columns_ + std::clamp(x, 0, columns_ - 1)];
+  };
+  const float slope = (std::abs(luma_at(column + 1, row) - luma_at(column - 1, row)) +
+                       std::abs(luma_at(column, row + 1) - luma_at(column, row - 1))) /
+                      2;
+  const float luma = lumas_[row * columns_ + column];
+  return std::abs(luma - empty_lumas_[row * columns_ + column]) -
+         (kLeastChange + kLeastChangeShare * luma + kLeastShift * slope);
+}
+
+Search Tile::take(const Rectangle& part) {
+  for (int y = part.top; y < part.bottom; ++y) {
+    const int first = y * columns_ + part.left;
+    std::copy_n(&lumas_[first], part.width(), &empty_lumas_[first]);
+  }
+  const Point corner = point_at(part.left, part.top);
+  const Point size = point_at(part.right, part.bottom) - corner;
   Search search = search_;
   search.area = Box{corner.x, corner.y, size.x, size.y};
   return search;
 }
 
-void Tile::measure_changes(Associator& associator) {
-  const float half_width = search_.min_face_width / 2;
-  const Point to_middle = 0.5F * (corner_of({1, 1}) - corner_of({0, 0}));
-  const auto is_followed = [&](Cell cell) {
-    const Track* track =
-        associator.seen_at({corner_of(cell) + to_middle, {half_width, 0}, {0, half_width}});
-    return track != nullptr && track->last().first.is_sure;
-  };
-  for (int y = 0; y < rows_; ++y) {
-    for (int x = 0; x < columns_; ++x) {
-      const float luma = lumas_[index_of({x, y})];
-      const float noise = kLeastChange + kLeastChangeShare * luma;
-      const float change = std::abs(luma - empty_lumas_[index_of({x, y})]) - noise;
-      changes_[(y + 1) * (columns_ + 2) + x + 1] = change > 0 && is_followed({x, y}) ? 0 : change;
-    }
-  }
-}
-
-bool Tile::has_changed(Cell cell) const {
-  float sum = 0;
-  for (int y = cell.y; y < cell.y + 3; ++y) {
-    const float* row = &changes_[y * (columns_ + 2) + cell.x];
-    sum += row[0] + row[1] + row[2];
-  }
-  return sum > 0;
-}
-
-Tile::Cell Tile::cell_at(Point point) const {
+int Tile::index_of(Point point) const {
   const auto index = [](float share, int count) {
     return static_cast<int>(clamp_finite(share * count, 0, count - 1));
   };
-  return {index((point.x - area_.x) / area_.width, columns_),
-          index((point.y - area_.y) / area_.height, rows_)};
+  return index((point.y - area_.y) / area_.height, rows_) * columns_ +
+         index((point.x - area_.x) / area_.width, columns_);
 }
 
-Point Tile::corner_of(Cell cell) const {
-  return {area_.x + area_.width / columns_ * cell.x, area_.y + area_.height / rows_ * cell.y};
+Point Tile::point_at(float column, float row) const {
+  return {area_.x + area_.width / columns_ * column, area_.y + area_.height / rows_ * row};
 }
 
 }  // namespace freckle

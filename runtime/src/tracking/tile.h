@@ -2,12 +2,12 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
 #include <vector>
 
 #include "freckle/finder.h"
 #include "freckle/sampler.h"
 #include "tracking/associator.h"
+#include "tracking/cover.h"
 
 namespace freckle {
 
@@ -16,41 +16,47 @@ class Tile {
   Tile(const ImageView& image, const Search& search, Sampler& sampler);
 
   // In proportion to the finder's work on all of it.
-  [[nodiscard]] int cost() const { return (columns_ + 2) * (rows_ + 2); }
+  [[nodiscard]] int cost() const { return whole().cost(); }
 
-  // The search for where a face can have come since the last call, but for the faces that are
-  // surely followed. Empty if that is nowhere. That area counts as empty from now on.
-  std::optional<Search> take_changes(const ImageView& image, Sampler& sampler,
-                                     Associator& associator);
+  // Gives `run` the searches for where a face can have come since the last call, but for the faces
+  // that are surely followed. Those places count as empty from then on.
+  template <class Run>
+  void search_changes(const ImageView& image, Sampler& sampler, Associator& associator, Run run) {
+    find_changes(image, sampler, associator);
+    const Mask mask{has_changed_, columns_};
+    if (search_.area) {
+      cover(mask, whole(), [&](const Rectangle& part) { run(take(part)); });
+    } else if (mask.has_any(
+                   whole())) {  // A finder that divides no search would do it all each time.
+      run(take(whole()));
+    }
+  }
 
-  // Whether that call saw a change here. The area that it gave can hold more.
-  [[nodiscard]] bool has_changed(Point centre) const { return has_changed(cell_at(centre)); }
+  // Whether that call saw a change here. Its searches can hold more.
+  [[nodiscard]] bool has_changed(Point centre) const { return has_changed_[index_of(centre)] != 0; }
 
   // These make the next call search again: everywhere, or where something is much like a face.
   void forget() { std::ranges::fill(empty_lumas_, kForgotten); }
-  void forget(Point centre) { empty_lumas_[index_of(cell_at(centre))] = kForgotten; }
+  void forget(Point centre) { empty_lumas_[index_of(centre)] = kForgotten; }
 
  private:
   static constexpr float kForgotten = -1000;
 
-  struct Cell {
-    int x;
-    int y;
-  };
-
-  [[nodiscard]] Cell cell_at(Point point) const;
-  [[nodiscard]] Point corner_of(Cell cell) const;
-  [[nodiscard]] int index_of(Cell cell) const { return cell.y * columns_ + cell.x; }
-  [[nodiscard]] bool has_changed(Cell cell) const;
-  void measure_changes(Associator& associator);
+  [[nodiscard]] Rectangle whole() const { return {0, 0, columns_, rows_}; }
+  [[nodiscard]] int index_of(Point point) const;
+  [[nodiscard]] Point point_at(float column, float row) const;
+  [[nodiscard]] float change_at(int column, int row) const;
+  void find_changes(const ImageView& image, Sampler& sampler, Associator& associator);
+  Search take(const Rectangle& part);
 
   Search search_;
   Box area_;
   int columns_;
   int rows_;
-  std::vector<float> lumas_;
+  std::vector<float> lumas_;  // These are by cell, row after row.
   std::vector<float> empty_lumas_;
-  std::vector<float> changes_;  // Beyond what may be noise, with a border of zeros.
+  std::vector<char> has_changed_;
+  std::vector<float> changes_;  // With a border of zeros.
 };
 
 }  // namespace freckle

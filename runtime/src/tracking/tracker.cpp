@@ -133,6 +133,7 @@ std::span<const Face> Tracker::track(const ImageView& frame, double time) {
     state_->follow_faces();
   } else {  // It cannot tell when it has lost a face, so only the finder places it.
     for (Track& track : state_->associator.tracks()) track.lose();
+    state_->detector.forget();
   }
   state_->detector.search(state_->frame);
   state_->report();
