@@ -41,6 +41,14 @@ def interleaved(program: Path, repetitions: int, *arguments: str) -> Results:
     return dict(sorted(results.items()))
 
 
+def comparison(program: Path, videos: list[str]) -> Results:
+    """freckle and dlib on each video, with the mean over the videos of each figure."""
+    runs = [interleaved(program, 3, "--benchmark_filter=^versus", video)
+            | google_benchmark(program, "--benchmark_filter=^paced", video) for video in videos]
+    return {name: {key: statistics.mean(run[name][key] for run in runs) for key in counters}
+            for name, counters in runs[0].items()}
+
+
 @dataclass
 class Scene:
     """A loop of grey frames, as Y4M."""
@@ -72,7 +80,7 @@ def python_microseconds(build: Path, scene: Scene) -> float:
         start = time.perf_counter()
         tracker.track(frame, turn / 30)
         times.append(time.perf_counter() - start)
-    return 1e6 * statistics.median(times)
+    return 1e6 * statistics.mean(times[1:])
 
 
 def children_seconds() -> float:

@@ -98,13 +98,15 @@ def main() -> None:
 
     print(f"| Pi 4 at {PI4_MEGAHERTZ} MHz, estimated | Instructions | Cycles | Time |")
     print("|---|---|---|---|")
-    names = ["Tracked frame with every stage", "Tracked frame of a steady face", "Whole search"]
-    for name, trace in zip(names, traces, strict=True):
-        count = cycles(trace)
-        print(f"| {name} | {len(trace):,} | {count:,} | {count / PI4_MEGAHERTZ / 1000:.2f} ms |")
+    rows = [("Mean frame, the search included", 9), ("Frame with every stage and no search", 1),
+            ("Whole search", 1)]
+    for (name, frames), trace in zip(rows, traces, strict=True):
+        count = cycles(trace) // frames
+        print(f"| {name} | {len(trace) // frames:,} | {count:,} "
+              f"| {count / PI4_MEGAHERTZ / 1000:.2f} ms |")
         if options.functions:
             for function, share in collections.Counter(name for _, name in trace).most_common(10):
-                print(f"|  `{function[:120]}` | {share:,} | | |")
+                print(f"|  `{function[:120]}` | {share // frames:,} | | |")
 
 
 if __name__ == "__main__":

@@ -40,26 +40,32 @@ def share_of_peak(results: Results, path: str) -> float:
     return rate("convolution/") / rate("peak/")
 
 
-def print_ratios(results: Results, megabytes: float) -> None:
-    def versus(title: str, job: str, path: str, statistic: str = "p50") -> list[str]:
-        ours = results[f"versus/{job}/{path}"][statistic]
-        theirs = results[f"versus/{job}/dlib"]["p50"]
-        return [title, us(ours), us(theirs), f"{theirs / ours:.1f}x as fast"]
+def print_comparison(results: Results) -> None:
+    def row(title: str, job: str, ours: str) -> list[str]:
+        own, dlib = results[f"{job}/{ours}"], results[f"{job}/dlib"]
+        return [title, us(own["mean"]), us(own["p99"]), us(dlib["mean"]),
+                f"{dlib['mean'] / own['mean']:.0f}x", f"{own['faces']:.2f}; {dlib['faces']:.2f}"]
 
+    paths = [path for path in PATHS if f"versus/track/{path}" in results]
+    rows = [row("Points on every frame, with the search for new faces", "versus/track", paths[0]),
+            row("The same, paced at 30 frames a second", "paced", "freckle")]
+    if "avx2" in paths[1:]:
+        rows.append(row("The same, back to back with AVX2 forced", "versus/track", "avx2"))
+    table(["CPU time a frame", "freckle, mean", "p99", "dlib, mean", "Ratio", "Faces; dlib's"],
+          rows + [row("One face, no search", "versus/follow", paths[0]),
+                  row("Whole search for upright faces", "versus/search", paths[0])])
+
+
+def print_ratios(results: Results, megabytes: float) -> None:
     paths = paths_in(results)
     best = paths[0]
-    rows = [versus("Tracked frame, p50, against dlib's shape predictor", "track", best)]
-    if "avx2" in paths:
-        rows.append(versus("The same with AVX2 forced", "track", "avx2"))
-    rows += [versus("Tracked frame, p99, against the shape predictor's p50", "track", best, "p99"),
-             versus("Tracked frame, mean, against the same", "track", best, "mean"),
-             versus("Whole search, p50, against dlib's HOG detector", "search", best)]
+    rows = []
     for path in (path for path in paths if f"peak/{path}" in results):
         peak = results[f"peak/{path}"]["multiply_adds"] / results[f"peak/{path}"]["cpu_time"] / 1e3
         share = share_of_peak(results, path)
         rows.append([f"Convolutions' multiply-adds on {path}, against the core's peak",
                      f"{share * peak:.0f} G/s", f"{peak:.0f} G/s", f"{share:.0%}"])
-    large, small = (results[f"scene/{size}/track"]["p50"] for size in ("3840x2160", "640x480"))
+    large, small = (results[f"scene/{size}/track"]["mean"] for size in ("3840x2160", "640x480"))
     paper, eigen, read = (results[f"paper/{name}"]["cpu_time"] for name in (best, "eigen", "read"))
     table(["", "freckle", "Against", "Ratio"], rows + [
         ["Tracked face at 4K, against 640x480", us(large), us(small),
@@ -75,10 +81,10 @@ def print_ratios(results: Results, megabytes: float) -> None:
 
 def print_scenes(results: Results) -> None:
     names = [name.split("/")[1] for name in results if re.fullmatch("scene/.*/track", name)]
-    table(["Scene", "Faces tracked", "Tracked, p50", "p99", "Whole search", "`Predictor`"], (
+    table(["Scene", "Faces tracked", "Tracked, mean", "p99", "Whole search", "`Predictor`"], (
         [name, f"{results[f'scene/{name}/track']['faces']:.2f}"]
         + [us(results[f"scene/{name}/{job}"][statistic]) for job, statistic in
-           [("track", "p50"), ("track", "p99"), ("search", "p50"), ("predict", "p50")]]
+           [("track", "mean"), ("track", "p99"), ("search", "mean"), ("predict", "mean")]]
         for name in names))
 
 
@@ -95,8 +101,8 @@ def print_layers(results: Results) -> None:
 
 def interface_row(name: str, results: Results, build: Path, headless: Path) -> list[str]:
     scene = measure.Scene.render(build, *COMMAND_SCENES[name])
-    return [name, *map(us, [results[f"scene/{name}/track"]["p50"],
-                            results[f"scene/{name}/c"]["p50"],
+    return [name, *map(us, [results[f"scene/{name}/track"]["mean"],
+                            results[f"scene/{name}/c"]["mean"],
                             measure.python_microseconds(build, scene),
                             measure.track_command(headless, scene)[0],
                             measure.predict_command(headless, scene)])]
@@ -106,8 +112,8 @@ def plot(results: Results, file: Path) -> None:
     figure, panels = pyplot.subplots(2, figsize=(7.5, 3.8), sharex=True, layout="constrained")
     names = [*paths_in(results), "dlib"]
     for panel, job, title in zip(panels, ["track", "search"],
-                                 ["Keypoints of a known face", "Finding faces in a whole frame"]):
-        times = [results[f"versus/{job}/{name}"]["p50"] for name in names]
+                                 ["Tracking, the search included", "Finding faces in a whole frame"]):
+        times = [results[f"versus/{job}/{name}"]["mean"] for name in names]
         bars = panel.barh([name if name == "dlib" else f"freckle, {name}" for name in names], times,
                           color=["#999999" if name == "dlib" else "#c2571a" for name in names])
         panel.bar_label(bars, [us(time) for time in times], padding=4)
@@ -115,15 +121,16 @@ def plot(results: Results, file: Path) -> None:
         panel.invert_yaxis()
         panel.spines[["top", "right"]].set_visible(False)
     panels[1].set(xscale="log", xlim=(5, 4 * times[-1]),
-                  xlabel="Median microseconds a frame on one core (logarithmic)")
+                  xlabel="Mean microseconds a frame on one core (logarithmic)")
     panels[1].xaxis.set_major_formatter(ticker.StrMethodFormatter("{x:,.0f}"))
     figure.savefig(file, dpi=120)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
-    parser.add_argument("video", nargs="?", default="demo",
-                        help="a clip of one face, on which to compare with dlib")
+    parser.add_argument("videos", nargs="*", default=["demo"], metavar="VIDEO",
+                        help="clips with faces, on which to compare with dlib")
+    parser.add_argument("--dlib-only", action="store_true", help="stop after that comparison")
     parser.add_argument("--plot", type=Path, default=ROOT / "build/speed.png")
     options = parser.parse_args()
     build = ROOT / "build"
@@ -131,8 +138,11 @@ def main() -> None:
 
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     tracker = build / "bench/tracker_bench"
-    results = measure.interleaved(tracker, 5, "--benchmark_filter=^versus", options.video)
-    results |= measure.google_benchmark(tracker, "--benchmark_filter=^load", options.video,
+    results = measure.comparison(tracker, options.videos)
+    print_comparison(results)
+    if options.dlib_only:
+        return
+    results |= measure.google_benchmark(tracker, "--benchmark_filter=^load", options.videos[0],
                                         processes=9)
     results |= measure.google_benchmark(tracker, "--benchmark_filter=^scene", processes=3)
     results |= measure.interleaved(build / "bench/kernel_bench", 3, "--benchmark_min_time=0.05")

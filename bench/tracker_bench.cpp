@@ -1,14 +1,17 @@
 // Whole library calls on moving frames, beside dlib on the same ones.
 //
-//   tracker_bench [--benchmark_...] [VIDEO]      VIDEO has one face; without it, the demo plays
+//   tracker_bench [--benchmark_...] [VIDEO]      Without VIDEO, the demo plays
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
+#include <chrono>
 #include <ctime>
 #include <functional>
 #include <memory>
 #include <numeric>
+#include <optional>
 #include <string>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -22,9 +25,14 @@
 namespace freckle::bench {
 namespace {
 
-constexpr std::size_t kMostVideoFrames = 120;
+constexpr std::size_t kMostVideoFrames = 300;
 constexpr double kInterval = 1.0 / 30;
-constexpr int kTenMinutes = 18000;  // Frames: enough for a p99 to rest on 180 of them.
+constexpr int kTrackedFrames = 1800;
+constexpr int kPacedFrames = 90;
+constexpr std::size_t kFramesPerDetection = 10;  // For dlib.
+
+// A camera leaves the core idle between frames, so that each starts with cold caches.
+enum class Pace { kBackToBack, kCamera };
 
 // Decoded frames, played for ever: a scene in a loop, and a video forwards and backwards.
 class Reel {
@@ -73,13 +81,15 @@ double thread_microseconds() {
   return 1e6 * static_cast<double>(now.tv_sec) + 1e-3 * static_cast<double>(now.tv_nsec);
 }
 
-void time_calls(benchmark::State& state, const Call& call, bool warm_up) {
+void time_calls(benchmark::State& state, const Call& call, bool warm_up, Pace pace) {
   std::size_t turn = 0;
   if (warm_up) call(turn++);
   std::vector<double> times;
   times.reserve(state.max_iterations);
   double faces = 0;
   while (state.KeepRunning()) {
+    if (pace == Pace::kCamera)
+      std::this_thread::sleep_for(std::chrono::duration<double>(kInterval));
     const double start = thread_microseconds();
     faces += static_cast<double>(call(turn++));
     times.push_back(thread_microseconds() - start);
@@ -106,23 +116,32 @@ auto lazy(Make make) -> Lazy<decltype(make())> {
 
 using Subject = std::function<Call(const Reel&)>;
 
-void add(const std::string& name, int calls, const Lazy<Reel>& reel, const Subject& subject) {
+void add(const std::string& name, int calls, const Lazy<Reel>& reel, const Subject& subject,
+         Pace pace = Pace::kBackToBack) {
   benchmark::RegisterBenchmark(
-      name.c_str(), [=](benchmark::State& state) { time_calls(state, subject(reel()), calls > 1); })
+      name.c_str(),
+      [=](benchmark::State& state) { time_calls(state, subject(reel()), calls > 1, pace); })
       ->Iterations(calls)
       ->Unit(benchmark::kMicrosecond);
 }
 
-Subject tracking(KernelPath path = default_kernel_path(), bool from_scratch = false) {
+Subject tracking(KernelPath path = default_kernel_path(), const TrackerOptions& options = {}) {
   return [=](const Reel& reel) -> Call {
-    return [=, &reel, tracker = std::make_shared<Tracker>(Model::built_in(path))](auto turn) {
-      if (from_scratch) tracker->reset();
+    return [&reel, tracker = std::make_shared<Tracker>(Model::built_in(path), options)](auto turn) {
       return tracker->track(reel[turn], kInterval * turn).size();
     };
   };
 }
 
-Subject searching(KernelPath path = default_kernel_path()) { return tracking(path, true); }
+// A tracker's first frame: the whole search for upright faces, and all that is said of them.
+Subject searching(KernelPath path = default_kernel_path()) {
+  return [=](const Reel& reel) -> Call {
+    return [&reel, tracker = std::make_shared<Tracker>(Model::built_in(path))](auto turn) {
+      tracker->reset();
+      return tracker->track(reel[turn], 0).size();
+    };
+  };
+}
 
 Call tracking_in_c(const Reel& reel) {
   FreckleTracker* created = nullptr;
@@ -156,7 +175,7 @@ Call loading(const Reel& reel) {
 // out.
 struct Dlib {
   explicit Dlib(const Reel& reel) {
-    for (std::size_t i = 0; i < reel.size(); ++i) {
+    for (std::size_t i = 0; i < reel.size(); i += kFramesPerDetection) {
       const std::vector<adapters::DlibBox> found = landmarks->detect(reel[i]);
       if (!found.empty()) boxes.emplace_back(reel[i], found.front());
     }
@@ -167,32 +186,51 @@ struct Dlib {
   std::vector<std::pair<ImageView, adapters::DlibBox>> boxes;
 };
 
+// The tracker's job: 68 points on every frame, in the boxes of a detector that runs on every tenth.
+Subject tracking_with(const Lazy<Dlib>& dlib) {
+  return [=](const Reel& reel) -> Call {
+    return [&reel, &ready = dlib(), boxes = std::vector<adapters::DlibBox>()](auto turn) mutable {
+      if (turn % kFramesPerDetection == 0) boxes = ready.landmarks->detect(reel[turn]);
+      for (const adapters::DlibBox& box : boxes) {
+        benchmark::DoNotOptimize(ready.landmarks->predict(reel[turn], box));
+      }
+      return boxes.size();
+    };
+  };
+}
+
 void add_comparison(const std::string& video) {
   const Lazy<Reel> reel = lazy([=] { return Reel(video); });
   add("load", 1, reel, loading);
   for (const KernelPath path : supported_kernel_paths()) {
-    add("versus/track/" + std::string(name_of(path)), kTenMinutes, reel, tracking(path));
-    add("versus/search/" + std::string(name_of(path)), 240, reel, searching(path));
+    const std::string name(name_of(path));
+    add("versus/track/" + name, kTrackedFrames, reel, tracking(path));
+    add("versus/follow/" + name, kTrackedFrames, reel, tracking(path, {.max_faces = 1}));
+    add("versus/search/" + name, 120, reel, searching(path));
   }
   const Lazy<Dlib> dlib = lazy([=] { return Dlib(reel()); });
-  add("versus/track/dlib", 480, reel, [=](const Reel&) -> Call {
+  add("versus/track/dlib", kMostVideoFrames, reel, tracking_with(dlib));
+  add("versus/follow/dlib", kMostVideoFrames, reel, [=](const Reel&) -> Call {
     return [&ready = dlib()](std::size_t turn) {
       const auto& [frame, box] = ready.boxes[turn % ready.boxes.size()];
       benchmark::DoNotOptimize(ready.landmarks->predict(frame, box));
       return 1;
     };
   });
-  add("versus/search/dlib", 60, reel, [=](const Reel& frames) -> Call {
+  add("versus/search/dlib", 20, reel, [=](const Reel& frames) -> Call {
     return [&, &ready = dlib()](auto turn) { return ready.landmarks->detect(frames[turn]).size(); };
   });
+  add("paced/freckle", kPacedFrames, reel, tracking(), Pace::kCamera);
+  add("paced/dlib", kPacedFrames, reel, tracking_with(dlib), Pace::kCamera);
 }
 
 void add_scene(const std::string& name, const Scene& scene) {
   const Lazy<Reel> reel = lazy([=] { return Reel(scene); });
-  add("scene/" + name + "/track", 1800, reel, tracking());
+  add("scene/" + name + "/track", kTrackedFrames, reel, tracking());
   add("scene/" + name + "/search", 96, reel, searching());
   add("scene/" + name + "/predict", 8, reel, predicting);
-  if (scene.format == PixelFormat::kGrey) add("scene/" + name + "/c", 1800, reel, tracking_in_c);
+  if (scene.format == PixelFormat::kGrey)
+    add("scene/" + name + "/c", kTrackedFrames, reel, tracking_in_c);
 }
 
 void add_scenes() {

@@ -1,5 +1,5 @@
-// Tracks 640x480 frames from write_scene, and marks three for pi_estimate.py: one that runs every
-// stage, one that skips the first, and a whole search.
+// Tracks 640x480 frames from write_scene, and marks for pi_estimate.py: nine frames in a row, which
+// share a search; one that runs every stage and no search; and a whole search.
 #include <array>
 #include <iostream>
 #include <string>
@@ -9,39 +9,35 @@
 
 extern "C" [[gnu::noinline]] void freckle_mark() { asm volatile("" ::: "memory"); }
 
-namespace {
-
-struct CropCounter : freckle::Profiler {
-  void finished(std::string_view step) override { crops += step == "crop" ? 1 : 0; }
-  int crops = 0;
-};
-
-}  // namespace
-
 int main() {
   std::string header;
   std::getline(std::cin, header);
-  std::array<freckle::GreyImage, 7> frames;
+  std::array<freckle::GreyImage, 14> frames;
   for (freckle::GreyImage& frame : frames) {
     frame = {640, 480, std::vector<std::uint8_t>(640 * 480)};
     std::getline(std::cin, header);
     std::cin.read(reinterpret_cast<char*>(frame.pixels.data()), std::ssize(frame.pixels));
   }
 
-  // With no room for a second face, a tracked frame includes no slice of a search.
-  freckle::Tracker tracker(freckle::Model::built_in(), {.max_faces = 1});
-  CropCounter counter;
-  tracker.set_profiler(&counter);
-  const auto marked_crops = [&](int frame) {
-    counter.crops = 0;
+  const auto follows = [&](freckle::Tracker& tracker, int first, int end) {
+    bool has_face = true;
+    for (int frame = first; frame < end; ++frame) {
+      has_face &= !tracker.track(frames[frame].view(), frame / 30.0).empty();
+    }
+    return has_face;
+  };
+  const auto marked = [&](freckle::Tracker& tracker, int first, int end) {
     freckle_mark();
-    const bool has_face = !tracker.track(frames[frame].view(), frame / 30.0).empty();
+    const bool has_face = follows(tracker, first, end);
     freckle_mark();
-    return has_face ? counter.crops : 0;
+    return has_face;
   };
 
-  for (int frame = 0; frame < 5; ++frame) tracker.track(frames[frame].view(), frame / 30.0);
-  const bool are_as_named = marked_crops(5) == 4 && marked_crops(6) == 3;
-  tracker.reset();
-  return are_as_named && marked_crops(0) > 0 ? 0 : 1;
+  freckle::Tracker usual;
+  // With no room for a second face, a tracker does not search.
+  freckle::Tracker full(freckle::Model::built_in(), {.max_faces = 1});
+  const bool is_followed =
+      follows(usual, 0, 5) && marked(usual, 5, 14) && follows(full, 0, 1) && marked(full, 1, 2);
+  usual.reset();
+  return is_followed && marked(usual, 0, 1) ? 0 : 1;
 }
