@@ -33,7 +33,9 @@ read_macosx() {
   if grep -q ARM64 "$scratch/headers"; then
     grep -q LC_CODE_SIGNATURE "$scratch/headers" || fail "Apple silicon loads only signed code."
   fi
-  llvm-nm --extern-only --defined-only --format=just-symbols "$1" | sed 's/^_//'
+  # On macOS a process shares one operator new and delete.
+  llvm-nm --extern-only --defined-only --format=just-symbols "$1" | grep -Ev '^__Z(n[wa]|d[la])' |
+    sed 's/^_//'
 }
 
 step_wheels() {
@@ -109,7 +111,7 @@ windows_python() { : | wine "$wheel_tools/windows/python.exe" "$@" 2> >(cat >&2)
 
 step_windows_wheel() {
   build_python
-  CONDA_OVERRIDE_WIN=10 wheel_tool windows --platform win-64 python pip numpy pytest
+  wheel_tool windows --platform win-64 python pip numpy pytest
   use_wine
   export WINEPATH=$wheel_tools/windows/Library/bin
   # Wine 8 lacks parts of these two. This Python brings its own ucrtbase, and does without WMI.

@@ -20,7 +20,10 @@ wheel_tool() {
   local folder=$wheel_tools/$1
   shift
   [[ -f $folder/made-from && $(<"$folder/made-from") == "$*" ]] && return
-  conda_environment "$folder" "$@"
+  rm -rf "$folder" # micromamba refuses what a failed attempt leaves.
+  # Another platform's packages ask which version of it this is.
+  CONDA_OVERRIDE_OSX=11 CONDA_OVERRIDE_WIN=10 conda_environment "$folder" "$@" ||
+    fail "micromamba could not install: $*"
   echo "$*" >"$folder/made-from"
 }
 
