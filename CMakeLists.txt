@@ -55,6 +55,11 @@ if(FRECKLE_TARGETS_arm)
   link_libraries(atomic)
 endif()
 
+# Or a video of 2 GB could be neither read nor written.
+if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+  add_compile_definitions(_FILE_OFFSET_BITS=64)
+endif()
+
 if(FRECKLE_APP OR FRECKLE_TRAINER)
   add_subdirectory(adapters)
   add_subdirectory(io)

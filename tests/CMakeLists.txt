@@ -11,11 +11,12 @@ include(GoogleTest)
 
 add_custom_target(runtime_tests)
 
-# freckle_test(NAME [LABEL runtime|full] SOURCES files... LIBRARIES targets...)
+# freckle_test(NAME [ALONE] [LABEL runtime|full] SOURCES files... LIBRARIES targets...)
+#   ALONE:   it talks to live sources, which must not be kept waiting by other tests.
 #   runtime: needs only the library, so CI also runs it on emulated CPUs.
 #   full:    slow, so only ./check --full runs it.
 function(freckle_test name)
-  cmake_parse_arguments(ARG "" "LABEL" "SOURCES;LIBRARIES" ${ARGN})
+  cmake_parse_arguments(ARG "ALONE" "LABEL" "SOURCES;LIBRARIES" ${ARGN})
   add_executable(${name} ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} GTest::gmock GTest::gtest_main)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
@@ -28,8 +29,9 @@ function(freckle_test name)
   if(ARG_LABEL STREQUAL "runtime")
     add_dependencies(runtime_tests ${name})
   endif()
+  set(properties PROPERTIES RUN_SERIAL ${ARG_ALONE})
   if(ARG_LABEL)
-    set(properties PROPERTIES LABELS ${ARG_LABEL})
+    list(APPEND properties LABELS ${ARG_LABEL})
   endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 ${properties})
 endfunction()

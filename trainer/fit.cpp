@@ -46,6 +46,7 @@ ModelSpec starting_model(const Recipe& recipe, const Corpus& corpus) {
   Thresholds& thresholds = model.thresholds;
   thresholds.accept_score = recipe.accept_score.value_or(thresholds.accept_score);
   thresholds.keep_score = recipe.keep_score.value_or(thresholds.keep_score);
+  thresholds.clarity_weight = recipe.clarity_weight.value_or(thresholds.clarity_weight);
   model.name = recipe.name;
   model.recipe = recipe.text;
   // A fine-tuned model still owes its first data the credit, and keeps their terms.

@@ -83,6 +83,10 @@ std::string describe_thresholds(const ModelSpec& spec) {
     add("usual_doubt", limits.usual_doubt, "expected error, in half-widths, that casts doubt");
     add("most_doubt", limits.most_doubt, "expected error, in half-widths, that means no face");
   }
+  if (limits.clarity_weight > 0) {
+    add("clear_error", limits.clear_error, "a later stage's expected error that suits a face");
+    add("clarity_weight", limits.clarity_weight, "how far the later stages move the score");
+  }
   return text.empty() ? "" : "\nThresholds\n" + text;
 }
 

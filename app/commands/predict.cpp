@@ -29,7 +29,9 @@ struct Outcome {
   std::vector<Face> faces;
   int width = 0;
   int height = 0;
-  std::string failure;  // Why the image could not be read.
+  std::string failure;  // Why the image could not be read, or a picture of it written.
+
+  [[nodiscard]] bool was_read() const { return width > 0; }
 
   [[nodiscard]] Result result(const Job& job, const PredictSettings& settings) const {
     return {.faces = faces,
@@ -64,10 +66,14 @@ class Worker {
     }
     Result result = outcome.result(job, settings_);
     result.colour = [&] { return colour.view(); };
-    for (const fs::path& path : job.pictures) {
-      const std::unique_ptr<Output> picture = open_picture(path);
-      picture->write(result);
-      picture->finish();
+    try {
+      for (const fs::path& path : job.pictures) {
+        const std::unique_ptr<Output> picture = open_picture(path);
+        picture->write(result);
+        picture->finish();
+      }
+    } catch (const Error& error) {
+      outcome.failure = error.what();
     }
     return outcome;
   }
@@ -152,9 +158,10 @@ Counts run_jobs(const std::vector<Job>& jobs, const Model& model, const PredictS
   run_in_order(jobs.size(), workers, [&](std::size_t index, const Outcome& outcome) {
     ++counts.images;
     counts.faces += outcome.faces.size();
-    if (outcome.failure.empty()) {
+    if (outcome.was_read()) {
       for (const auto& output : outputs) output->write(outcome.result(jobs[index], settings));
-    } else {
+    }
+    if (!outcome.failure.empty()) {
       ++counts.failures;
       progress.clear();
       say(outcome.failure);

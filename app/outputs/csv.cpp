@@ -72,7 +72,7 @@ class Csv : public Output {
  private:
   void add_header(const Result& result) {
     rows_ = result.file.empty() ? "frame,time,id" : "file,id";
-    no_face_ = ",";
+    no_face_.assign(1, ',');
     for_each_cell({}, columns_, [&](std::string_view start, std::string_view end, double) {
       rows_ += fmt::format(",{}{}", start, end);
       no_face_ += ',';

@@ -24,7 +24,9 @@ PartialFile::PartialFile(const fs::path& file) {
   if (fs::exists(file) && !fs::is_regular_file(file)) throw Error("it is not an ordinary file");
   target_ = fs::weakly_canonical(fs::absolute(file));
   fs::create_directories(target_.parent_path());
-  partial_ = fmt::format("{}.{}.partial", target_.string(), getpid());
+  // Not named after the target, whose name may be as long as a name can be.
+  partial_ = target_.parent_path() /
+             fmt::format("freckle-{}-{:x}.partial", getpid(), fs::hash_value(target_));
   if (!std::ofstream(partial_)) throw_errno();
   // A private file stays private.
   if (fs::exists(target_)) {

@@ -1,5 +1,6 @@
 #include "io/sources/open.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "io/images/image_buffer.h"
@@ -25,12 +26,14 @@ bool names_a_camera(const std::string& name) {
 
 bool is_url(const std::string& name) { return name.find("://") != std::string::npos; }
 
-// Cameras' URLs carry passwords and keys, before the host or anywhere after it.
+// Cameras' URLs carry passwords and keys, before the host or anywhere after it. With an @ past the
+// first /, ? or #, there is no telling which part is the host.
 std::string without_secrets(const std::string& url) {
   const std::size_t after_scheme = url.find("://") + 3;
+  const std::size_t end = std::min(url.find_first_of("/?#", after_scheme), url.size());
   const std::size_t at_sign = url.rfind('@');
   const std::size_t host = at_sign == std::string::npos ? after_scheme : at_sign + 1;
-  return url.substr(0, after_scheme) + url.substr(host, url.find_first_of("/?#", host) - host);
+  return url.substr(0, after_scheme) + (host <= end ? url.substr(host, end - host) : "...");
 }
 
 void check_options(const SourceOptions& options) {

@@ -1,6 +1,8 @@
 #include "cascade.h"
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "float_layer.h"
@@ -56,6 +58,14 @@ class Reading {
 float share_of_later(float earlier_error, float later_error, float trust) {
   const float later = trust * earlier_error * earlier_error;
   return clamp_finite(later / (later + later_error * later_error), 0, 1);
+}
+
+// A chance pattern can pass for a face from afar, but from close by no part of it is an eye or a
+// mouth. The surest keypoint counts, since a mask or dark glasses leave some part in view.
+float clarity_of(float least_error, const Thresholds& thresholds) {
+  constexpr float kMostLogRatio = 3;
+  return thresholds.clarity_weight * clamp_finite(std::log(thresholds.clear_error / least_error),
+                                                  -kMostLogRatio, kMostLogRatio);
 }
 
 bool is_mirrored(const Placement& square) { return cross(square.right, square.down) < 0; }
@@ -125,6 +135,7 @@ void Cascade::refine(const ImageView& image, Estimate& face, const Shape& guide,
   if (networks_.size() == 1) return;
   const Placement square = square_of(guide);
   prefetch_parts(image, square, guide);
+  float least_error = std::numeric_limits<float>::max();
   for (std::size_t stage = 1; stage < networks_.size(); ++stage) {
     const StageLayout& layout = spec().stages[stage].layout;
     const bool has_errors = layout.has_errors && face.expected_error;
@@ -145,6 +156,7 @@ void Cascade::refine(const ImageView& image, Estimate& face, const Shape& guide,
           float& error = (*face.expected_error)[keypoint];
           share = share_of_later(error, later_error, trust);
           error += share * (later_error - error);
+          least_error = std::min(least_error, later_error);
         }
         face.keypoints[keypoint] += share * (later - face.keypoints[keypoint]);
         mean_share += share / layout.keypoint_count();
@@ -167,6 +179,7 @@ void Cascade::refine(const ImageView& image, Estimate& face, const Shape& guide,
       if (!layout.mirror_twin) break;
     }
   }
+  face.clarity = clarity_of(least_error / square.half_width(), spec().thresholds);
 }
 
 float Cascade::doubt_of(const Estimate& face) const {

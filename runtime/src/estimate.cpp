@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 
+#include "float_layer.h"
 namespace freckle {
 namespace {
 
@@ -66,12 +67,17 @@ void average_into(std::array<T, kCount>& a, const std::array<T, kCount>& b) {
 
 }  // namespace
 
+std::optional<float> Estimate::whole_score() const {
+  return score && clarity != 0 ? logistic(logit(*score) + clarity) : score;
+}
+
 Estimate midway(const Estimate& a, const Estimate& b) {
   Estimate mean = a;
   average_into(mean.keypoints, b.keypoints);
   average_into(mean.points, b.points);
   average_into(mean.values, b.values);
   if (a.score) mean.score = (*a.score + *b.score) / 2;
+  mean.clarity = (a.clarity + b.clarity) / 2;
   if (a.expected_error) average_into(*mean.expected_error, *b.expected_error);
   if (a.axes && b.axes) {
     mean.axes = Axes::nearest(a.axes->right + b.axes->right, a.axes->down + b.axes->down);
@@ -101,7 +107,7 @@ Estimate moved(Estimate face, const Placement& from, const Placement& to) {
 
 Face face_of(const Estimate& estimate, const Placement& square, const Lens& lens) {
   Face face{.keypoints = estimate.keypoints,
-            .score = estimate.score,
+            .score = estimate.whole_score(),
             .expected_error = estimate.expected_error,
             .pose = estimate_pose(estimate.keypoints, lens, estimate.axes),
             .landmarks = landmarks_of(estimate),

@@ -11,11 +11,15 @@ namespace freckle {
 
 struct Estimate {
   Shape keypoints;
-  std::optional<float> score;
+  std::optional<float> score;  // The first stage's.
   std::optional<PerKeypoint<float>> expected_error;
   ExtraPoints points = kUnknownPoints;  // Landmarks that are keypoints stay unknown here.
   Values values = kUnknownValues;       // Not yet clamped.
   std::optional<Axes> axes;             // The head's, as seen along the line of sight.
+  float clarity = 0;                    // What the later stages add to the score, in logits.
+
+  // The probability that it is a face, as far as the stages that have run can tell.
+  [[nodiscard]] std::optional<float> whole_score() const;
 };
 
 // The mean of two opinions about one face.

@@ -16,7 +16,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CropPoint, x, y)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayerShape, inputs, outputs, kernel, stride, padding)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageLayout, name, keypoints, side, width, mirror_twin,
                                    has_errors, has_score, points, has_rotation, values)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Thresholds, accept_score, keep_score, usual_doubt, most_doubt)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Thresholds, accept_score, keep_score, usual_doubt, most_doubt,
+                                   clear_error, clarity_weight)
 
 namespace {
 

@@ -231,6 +231,8 @@ void check_model(const ModelSpec& spec) {
           "its least scores must be 0 to 1");
   require(within(limits.usual_doubt, 0, 1e6F) && within(limits.most_doubt, 0, 1e6F), "the model",
           "its limits of doubt are out of range");
+  require(within(limits.clear_error, 1e-6F, 1e6F) && within(limits.clarity_weight, 0, 10),
+          "the model", "its clear_error or clarity_weight is out of range");
   for (const CropPoint point : spec.mean_shape) {
     require(length(point) < 4, "the model", "its mean shape lies outside the face's square");
   }

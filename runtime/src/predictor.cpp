@@ -87,6 +87,7 @@ std::vector<Face> Predictor::find(const ImageView& image) {
     if (std::any_of(faces.begin(), faces.end(), is_same)) continue;
     faces.push_back(state_->finish(image, state_->verifier.surest_pose(image, candidate)));
     faces.back().score = candidate.score;
+    faces.back().clarity = candidate.clarity;
   }
   std::stable_sort(faces.begin(), faces.end(), [&](const Estimate& a, const Estimate& b) {
     return square(a).half_width() > square(b).half_width();

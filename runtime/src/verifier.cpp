@@ -92,19 +92,26 @@ Estimate Verifier::settle(const ImageView& image, Placement square) {
 Estimate Verifier::verify(const ImageView& image, const Placement& square) {
   const Estimate face = settle(image, square);
   if (!face.score || !keeps(face)) return face;
-  return midway(face, cascade_.locate(image, cascade_.square_of(face.keypoints).mirrored()));
+  Estimate both =
+      midway(face, cascade_.locate(image, cascade_.square_of(face.keypoints).mirrored()));
+  if (thresholds_.clarity_weight > 0 && keeps(both)) {
+    Estimate refined = both;
+    cascade_.refine(image, refined);
+    both.clarity = refined.clarity;
+  }
+  return both;
 }
 
 bool Verifier::is_robust(const ImageView& image, const Estimate& face) {
   const Placement square = cascade_.square_of(face.keypoints);
   if (!face.score) return !is_turned(square);  // Nothing could refute the finder's chance patterns.
-  if (logit(*face.score) > logit(thresholds_.accept_score) + kCertain) return true;
-  float spare =
-      kMisplacings.size() * (1 - logistic(logit(thresholds_.accept_score) - kMisplacedLoss));
-  return std::ranges::all_of(kMisplacings, [&](const Nudge& nudge) {
-    spare -= 1 - *cascade_.locate(image, nudge.from(square)).score;
-    return spare >= 0;
-  });
+  const float spare = face.clarity - logit(thresholds_.accept_score);
+  if (logit(*face.score) + spare > kCertain) return true;
+  float sum = 0;
+  for (const Nudge& nudge : kMisplacings) {
+    sum += logit(*cascade_.locate(image, nudge.from(square)).score);
+  }
+  return sum / kMisplacings.size() + spare > -kMisplacedLoss;
 }
 
 Estimate Verifier::surest_pose(const ImageView& image, Estimate face) {
@@ -129,7 +136,7 @@ bool Verifier::keeps(const Estimate& face) const { return passes(face, threshold
 // A score can be middling on a blank or covered crop, but the expected errors are then huge.
 bool Verifier::passes(const Estimate& face, float least_score) const {
   return !face.score ||
-         (*face.score >= least_score && cascade_.doubt_of(face) < thresholds_.most_doubt);
+         (*face.whole_score() >= least_score && cascade_.doubt_of(face) < thresholds_.most_doubt);
 }
 
 }  // namespace freckle

@@ -27,8 +27,8 @@ class Verifier {
   // Repeats the first stage from a rough square until it stays put, or sees nothing like a face.
   Estimate settle(const ImageView& image, Placement square);
 
-  // The same with a second opinion: a real face is as convincing in a mirror, as a chance pattern
-  // seldom is.
+  // The same with second opinions: a real face is as convincing in a mirror and from close by, as a
+  // chance pattern seldom is. Only the clarity comes from the later stages.
   Estimate verify(const ImageView& image, const Placement& square);
 
   // Whether an accepted face is still accepted in crops that are a little misplaced. A chance

@@ -35,6 +35,17 @@ TEST_F(Predict, OneBadImageDoesNotStopABatch) {
   EXPECT_THAT(folder.read("faces.csv"), HasSubstr("\n\"z\uFFFD.jpg\",1,"));
 }
 
+TEST_F(Predict, OnePictureThatCannotBeWrittenDoesNotStopABatch) {
+  const std::string long_name = std::string(250, 'z') + ".jpg";
+  add_photo("photos/a.jpg");
+  add_photo("photos/" + long_name);
+  std::filesystem::create_directories(folder / "pictures/a.jpg");
+  EXPECT_EQ(run("freckle predict photos --out - --out pictures/"), 1);
+  EXPECT_THAT(err(), EndsWith("freckle: 2 images, 2 faces, 1 failure\n"));
+  EXPECT_EQ(json_lines(out()).size(), 2);
+  EXPECT_FALSE(folder.read("pictures/" + long_name).empty());
+}
+
 TEST_F(Predict, AFolderGivesItsImagesInOrderOnAnyNumberOfThreads) {
   for (const char* name : {"in/c.JPG", "in/a.jpg", "in/b/1.jpeg", "in/._a.jpg"}) add_photo(name);
   folder.write("in/notes.txt", "");

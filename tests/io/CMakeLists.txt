@@ -1,6 +1,6 @@
 find_package(JPEG REQUIRED)
 freckle_test(images_test SOURCES jpeg_file_test.cpp LIBRARIES freckle_image_file JPEG::JPEG)
-freckle_test(sources_test
+freckle_test(sources_test ALONE
              SOURCES default_camera_test.cpp portrait_test.cpp supervised_test.cpp y4m_test.cpp
              LIBRARIES freckle_sources)
 

@@ -120,6 +120,11 @@ TEST_F(Video, SaysWhyItCannotBeRead) {
 TEST_F(Video, KeepsTheSecretsOfAUrlOutOfMessages) {
   EXPECT_EQ(error_reading("unknown://me:p@ss@camera:554/key?token=1"),
             "unknown://camera:554: Protocol not found; check the address and the network");
+  for (const char* url :
+       {"unknown://camera/?user=a@b.org&key=secret", "unknown://me:sec/ret@camera"}) {
+    EXPECT_EQ(error_reading(url),
+              "unknown://...: Protocol not found; check the address and the network");
+  }
 }
 
 }  // namespace

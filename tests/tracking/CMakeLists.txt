@@ -13,6 +13,11 @@ freckle_test(tracking_figures SOURCES portrait_figures_test.cpp LIBRARIES freckl
 if(NOT FRECKLE_HEADLESS)
   target_sources(tracking_figures PRIVATE clip_figures_test.cpp)
 endif()
+if(FRECKLE_TRAINER)
+  find_package(OpenCV REQUIRED COMPONENTS core imgproc)
+  freckle_test(tracking_trials LABEL full SOURCES trials_test.cpp
+               LIBRARIES freckle_train_data opencv_imgproc)
+endif()
 
 freckle_test(tracker_memory_test SOURCES memory_test.cpp LIBRARIES freckle_portrait)
 target_compile_definitions(tracker_memory_test PRIVATE SUITE=Tracker FRAME_COUNT=300)

@@ -1,5 +1,6 @@
 // The figures that are measured on real clips. They skip without FRECKLE_DATA_DIR.
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <fstream>
 #include <functional>
@@ -162,6 +163,61 @@ TEST_F(Clip, FiveFramesASecondGiveThePredictorsKeypoints) {
     if (normalised_distance(film[t].at(0).keypoints, stills[t][0].keypoints) > 0.3F) ++wrong;
   }
   expect_at_most("slow_rate: frames over 30% from the predictor's keypoints", wrong, 0);
+}
+
+TEST_F(Clip, FewFramesASecondOrDroppedOnesGiveThePredictorsKeypoints) {
+  Predictor predictor(Model::built_in());
+  int compared = 0;
+  int wrong = 0;
+  for (const char* clip : {"webcam_expressions_hand.mp4", "fast_motion_glasses.mp4",
+                           "portrait_phone_glasses.mp4", "david.webm"}) {
+    const std::unique_ptr<io::Source> source = io::open_source(clips() / clip);
+    std::array<Tracker, 3> trackers;
+    for (int t = 0; const std::optional<io::Frame> frame = source->read(); ++t) {
+      const std::array is_shown = {t % 3 == 0, t % 6 == 0, t % 21 < 9 && t % 3 == 0};
+      if (!is_shown[0]) continue;
+      const Faces still = predictor.find(frame->image);
+      for (std::size_t i = 0; i < trackers.size(); ++i) {
+        if (!is_shown[i]) continue;
+        const std::span<const Face> faces = trackers[i].track(frame->image, frame->time);
+        if (faces.empty() || still.empty()) continue;
+        ++compared;
+        if (normalised_distance(faces[0].keypoints, still[0].keypoints) > 0.3F) ++wrong;
+      }
+    }
+  }
+  expect_at_most("Four clips at 5 and 10 frames a second, and with gaps: the same",
+                 100.0 * wrong / compared, 0.5, "%");
+}
+
+TEST_F(Clip, TheLargestFaceThatThePredictorFindsIsTrackedFromTheStart) {
+  Predictor predictor(Model::built_in());
+  Film stills;
+  const Film film = track("webcam_three_people.avi", {}, [&](const ImageView& image) {
+    if (stills.size() < 30) stills.push_back(predictor.find(image));
+    return image;
+  });
+  int left_out = 0;
+  for (std::size_t t = 0; t < stills.size(); ++t) {
+    const auto is_it = [&](const Face& face) {
+      return normalised_distance(face.keypoints, stills[t].at(0).keypoints) < 0.3F;
+    };
+    if (std::ranges::none_of(film[t], is_it)) ++left_out;
+  }
+  expect_at_most("webcam_three_people: first 30 frames without the predictor's largest face",
+                 left_out, 2);
+}
+
+TEST_F(Clip, ThePoseDoesNotSpike) {
+  const Film film = track("david.webm");
+  float spike = 0;
+  for (std::size_t t = 401; t < 460; ++t) {
+    if (film[t - 1].empty() || film[t].empty()) continue;
+    const HeadPose a = film[t - 1][0].pose.value();
+    const HeadPose b = film[t][0].pose.value();
+    spike = std::max({spike, std::abs(a.yaw - b.yaw), std::abs(a.pitch - b.pitch)});
+  }
+  expect_at_most("david, turning to profile: largest step of yaw or pitch", spike, 15, " degrees");
 }
 
 TEST_F(Clip, AMirrorNegatesYawAndRoll) {

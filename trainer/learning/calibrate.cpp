@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "cascade.h"
 #include "float_layer.h"
@@ -73,22 +74,30 @@ void calibrate(ModelSpec& model, ModelSpec int8, const std::vector<Subject>& val
   }
   model.thresholds.usual_doubt *= std::exp(shift);
   model.thresholds.most_doubt *= std::exp(shift);
+  model.thresholds.clear_error *= std::exp(shift);
 }
 
 void calibrate_doubt(ModelSpec& model, const ModelSpec& int8,
                      const std::vector<Subject>& validation) {
   if (!model.stages.front().layout.has_errors) return;
-  Cascade cascade{Model(int8)};
+  ModelSpec gauge = int8;  // Its clarity is minus the logarithm of the least error, over this.
+  gauge.thresholds = {.clarity_weight = 1};
+  Cascade cascade{Model(gauge)};
   std::vector<float> doubts;
+  std::vector<float> clarities;
   for (const Subject& subject : validation) {
     if (subject.is_crop) continue;
     const Estimate face = cascade.locate(subject.face->image->view(), subject.first_square);
     doubts.push_back(clamp_finite(cascade.doubt_of(face), 0, 10));
+    clarities.push_back(followed(cascade, subject).clarity);
   }
   if (doubts.empty()) return;
   std::ranges::sort(doubts);
+  std::ranges::sort(clarities, std::greater());
   model.thresholds.usual_doubt = doubts[doubts.size() * 3 / 4];
   model.thresholds.most_doubt = kDoubtMargin * doubts[doubts.size() * 99 / 100];
+  model.thresholds.clear_error =
+      gauge.thresholds.clear_error * std::exp(-clarities[clarities.size() * 3 / 4]);
 }
 
 }  // namespace freckle::train

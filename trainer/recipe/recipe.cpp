@@ -216,6 +216,7 @@ Recipe parse_recipe(std::string_view text, const std::filesystem::path& file) {
   table("framing", recipe.framing, Names{"whole-image", "labels"});
   table("accept_score", recipe.accept_score, 0, 1);
   table("keep_score", recipe.keep_score, 0, 1);
+  table("clarity_weight", recipe.clarity_weight, 0, 10);
   table("error_scale", recipe.error_scale, 0.1F, 10);
   table("head", recipe.head);
   recipe.start_from = read_path("start_from");

@@ -148,6 +148,7 @@ struct Recipe {
   Framing framing = Framing::kWholeImage;
   std::optional<float> accept_score;
   std::optional<float> keep_score;
+  std::optional<float> clarity_weight;
   float error_scale = 1;  // Multiplies the expected errors, once they fit the validation faces.
   std::string head;       // A morphable head, within the data folder.
   std::filesystem::path start_from;  // A float32 model to fine-tune.

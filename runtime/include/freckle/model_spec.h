@@ -149,6 +149,11 @@ struct Thresholds {
   float keep_score = 0.4F;     // and of one that is being followed.
   float usual_doubt = 0.045F;  // A face with more may have settled in a false pose.
   float most_doubt = 0.3F;     // With more, the first stage sees no face, whatever its score.
+
+  // The later stages' second opinion. Where their surest keypoint has this expected error, in
+  // half-widths, they leave the score as it is. A factor of e either way is worth so many logits.
+  float clear_error = 0.02F;
+  float clarity_weight = 0;
 };
 
 struct ModelSpec {

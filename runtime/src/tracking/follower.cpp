@@ -21,10 +21,8 @@ constexpr float kFirstLookSeconds = 0.11F;  // After which the first stage runs 
 constexpr float kSettingSeconds = 0.25F;
 constexpr float kMostUnacceptedSeconds = 1;  // A face that stays so poor is taken for background.
 
-// Times the model's usual_doubt: the most of a face that is hardly in a false pose, and the most of
-// the clearest keypoint of one that can be seen at all.
+// Times the model's usual_doubt: the most of a face that is hardly in a false pose.
 constexpr float kSureDoubt = 1.5F;
-constexpr float kHiddenDoubt = 1.0F;
 
 // A crop that chased the keypoints' noise would feed it back, so it hardly follows a move that is
 // much smaller than this, in half-widths. The keypoints do: they are measured within the crop.
@@ -73,16 +71,16 @@ std::optional<Sighting> Follower::follow(const Frame& frame, const Track& track)
                                       : verifier_.settle(frame.image, predicted);
   if (!verifier_.keeps(rough)) return std::nullopt;
   std::optional<Sighting> next = refine(frame, rough, last.square, last.guide);
-  if (!next) return std::nullopt;
+  if (!next || !verifier_.keeps(next->face)) return std::nullopt;
 
-  next->first = is_unchanged ? last.first : first_look(frame, rough, next->square);
+  next->first = is_unchanged ? last.first : first_look(frame, rough, *next);
   const float alike = likeness(next->first.thumbnail, last.first.thumbnail);
   const bool needs_setting =
       alike <= kSameFace || frame.time - last.setting.frame.time > kSettingSeconds;
   next->setting = needs_setting ? setting(frame, next->square) : last.setting;
   if (alike < kUnlike || !track.resembles(*next)) return std::nullopt;
   const bool has_lingered = last.time - track.accepted_time() > kMostUnacceptedSeconds;
-  if (!next->first.is_accepted && (has_lingered || is_hidden(*next))) return std::nullopt;
+  if (!next->first.is_accepted && has_lingered) return std::nullopt;
   return next;
 }
 
@@ -90,7 +88,7 @@ std::optional<Sighting> Follower::begin(const Frame& frame, const Estimate& roug
   std::optional<Sighting> sighting =
       refine(frame, rough, cascade_.square_of(rough.keypoints), rough.keypoints);
   if (!sighting) return std::nullopt;
-  sighting->first = first_look(frame, rough, sighting->square);
+  sighting->first = first_look(frame, rough, *sighting);
   sighting->setting = setting(frame, sighting->square);
   return sighting;
 }
@@ -106,17 +104,10 @@ std::optional<Sighting> Follower::refine(const Frame& frame, const Estimate& rou
   return next;
 }
 
-// The first stage can guess a face from the hair and neck, but the later ones then see nothing.
-bool Follower::is_hidden(const Sighting& sighting) const {
-  const auto& errors = sighting.face.expected_error;
-  return errors && std::ranges::min(*errors) > kHiddenDoubt *
-                                                   cascade_.spec().thresholds.usual_doubt *
-                                                   sighting.square.half_width();
-}
-
-FirstLook Follower::first_look(const Frame& frame, const Estimate& rough, const Placement& square) {
+FirstLook Follower::first_look(const Frame& frame, const Estimate& rough, const Sighting& refined) {
+  const Placement& square = refined.square;
   const float doubt = cascade_.doubt_of(rough);
-  const bool is_accepted = verifier_.accepts(rough);
+  const bool is_accepted = verifier_.accepts(refined.face);
   return {rough,
           square,
           thumbnail(frame, square.scaled(kFeatures)),

@@ -27,8 +27,7 @@ class Follower {
   // `square` and `guide` are those of the last frame.
   std::optional<Sighting> refine(const Frame& frame, const Estimate& rough, const Placement& square,
                                  const Shape& guide);
-  [[nodiscard]] bool is_hidden(const Sighting& sighting) const;
-  FirstLook first_look(const Frame& frame, const Estimate& rough, const Placement& square);
+  FirstLook first_look(const Frame& frame, const Estimate& rough, const Sighting& refined);
   Thumbnail thumbnail(const Frame& frame, const Placement& placement,
                       Detail detail = Detail::kFine);
   Setting setting(const Frame& frame, const Placement& square);
