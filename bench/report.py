@@ -112,7 +112,7 @@ def plot(results: Results, file: Path) -> None:
     figure, panels = pyplot.subplots(2, figsize=(7.5, 3.8), sharex=True, layout="constrained")
     names = [*paths_in(results), "dlib"]
     for panel, job, title in zip(panels, ["track", "search"],
-                                 ["Tracking, the search included", "Finding faces in a whole frame"]):
+                                 ["Tracking, search included", "Finding faces in a whole frame"]):
         times = [results[f"versus/{job}/{name}"]["mean"] for name in names]
         bars = panel.barh([name if name == "dlib" else f"freckle, {name}" for name in names], times,
                           color=["#999999" if name == "dlib" else "#c2571a" for name in names])

@@ -106,7 +106,7 @@ template <class T>
 using Lazy = std::function<const T&()>;
 
 template <class Make>
-auto lazy(Make make) -> Lazy<decltype(make())> {
+auto lazy(const Make& make) -> Lazy<decltype(make())> {
   using T = decltype(make());
   return [make, made = std::make_shared<std::optional<T>>()]() -> const T& {
     if (!*made) made->emplace(make());

@@ -8,6 +8,12 @@
 #include "verifier.h"
 
 namespace freckle {
+namespace {
+
+// In logits. A face in a still gets one chance with the finder, where one in video gets many.
+constexpr float kStillLeniency = 1;
+
+}  // namespace
 
 struct Predictor::State {
   Model model;
@@ -30,7 +36,8 @@ struct Predictor::State {
     if (!finder) finder = make_finder(model);
     std::vector<Estimate> candidates;
     std::vector<Proposal> proposals;
-    for (const Search& search : verifier.searches_for(image, options.min_face_width)) {
+    for (Search search : verifier.searches_for(image, options.min_face_width)) {
+      search.leniency += kStillLeniency;
       finder->find(image, search, proposals);
       for (const Proposal& proposal : proposals) {
         const Estimate face = verifier.verify(image, proposal.square);

@@ -18,16 +18,13 @@ namespace {
 
 // In windows a side. A block's margin is wasted, and a large one does not stay in the cache.
 constexpr int kBlockSide = 48;
-constexpr int kPartSide = 18;
+constexpr int kPartSide = 27;
 constexpr int kTurnedPartSide = 13;
 
 constexpr std::size_t kMostProposals = 4096;
 
 // The separation of hits that are merged. A false one must not hide a true one of another size.
 constexpr float kSameProposal = 0.65F;
-
-// How far below the threshold a proposal may score at a second look, in logits.
-constexpr float kSecondLookLeniency = 2.0F;
 
 // A block whose normalised values all stay under this is sky or bare wall: no pixel is more than
 // two or three grey levels from its neighbours.
@@ -70,7 +67,7 @@ class PyramidFinder final : public Finder {
     });
     merge_hits(proposals);
     std::erase_if(proposals, [&](const Proposal& proposal) {
-      return second_look(image, proposal) < least_logit - kSecondLookLeniency;
+      return (logit(proposal.score) + second_look(image, proposal)) / 2 < least_logit;
     });
   }
 

@@ -12,11 +12,11 @@ namespace freckle {
 namespace {
 
 constexpr int kMostPasses = 4;
-constexpr float kSettled = 0.18F;    // A separation.
-constexpr float kHopeless = 0.125F;  // Of keep_score: further passes seldom make a face of it.
+constexpr float kSettled = 0.18F;  // A separation.
+constexpr float kHopeless = 0.5F;  // Of keep_score: further passes seldom make a face of it.
 
 // Three more views would make a search four times as long, and most of that is for small faces.
-constexpr float kLeastTurnedFace = 0.15F;  // Of the image's shorter side.
+constexpr float kLeastTurnedFace = 0.2F;  // Of the image's shorter side.
 
 // Turned faces are rare, so the finder must be surer of one, in logits.
 constexpr float kTurnedStrictness = 0.5F;

@@ -71,7 +71,9 @@ class Screening {
  public:
   std::span<const Face> show(const cv::Mat& picture) {
     const cv::Point corner(random_.uniform(0, kSpare), random_.uniform(0, kSpare));
-    cv::add(picture, noise()(cv::Rect(corner, kMontageSize)), frame_, {}, CV_8U);
+    // The difference of two pictures of noise, since OpenCV is slow to add one that has a sign.
+    cv::add(picture, noise()(cv::Rect(corner, kMontageSize)), frame_);
+    cv::subtract(frame_, noise()(cv::Rect({corner.y, kSpare}, kMontageSize)), frame_);
     return tracker_.track(frame(), time_ += 1.0 / 30);
   }
 
@@ -82,8 +84,8 @@ class Screening {
 
   static const cv::Mat& noise() {
     static const cv::Mat field = [] {
-      cv::Mat values(kMontageSize + cv::Size(kSpare, kSpare), CV_8S);
-      cv::RNG(1).fill(values, cv::RNG::NORMAL, 0, 2);
+      cv::Mat values(kMontageSize + cv::Size(kSpare, kSpare), CV_8U);
+      cv::RNG(1).fill(values, cv::RNG::UNIFORM, 0, 5);
       return values;
     }();
     return field;

@@ -120,12 +120,13 @@ TEST_F(Trials, AFaceThatIsCoveredOrCutAwayIsDropped) {
       const Sitter subject = sitter(trial, middle);
       cv::Mat picture = subject.alone();
       Screening screening;
-      follow(screening, subject, picture);
+      const int id = follow(screening, subject, picture);
       scene(trial).copyTo(picture, subject.mask(is_cut ? 10 : 1.25F));
       int frames = 0;
       for (int frame = 0; frame < 30; ++frame) {
+        // The photograph may show other people.
         const auto is_there = [&](const Face& face) {
-          return length(centroid(face.keypoints) - middle.centre) < 2 * middle.half_width();
+          return face.id == id || length(centroid(face.keypoints) - middle.centre) < 40;
         };
         frames += std::ranges::any_of(screening.show(picture), is_there) ? 1 : 0;
       }

@@ -16,7 +16,6 @@ constexpr float kTurnedSeconds = 0.96F;
 // Once in so many searches a tile is searched whole, lest a change was too faint.
 constexpr float kSearchesPerRefresh = 20;
 
-constexpr float kLeniency = 0.0F;
 constexpr float kNearLeniency = 1.0F;  // In logits: a face is likely there.
 constexpr float kNearReach = 1.5F;     // Half-widths.
 constexpr float kNearZoom = 1.4F;
@@ -45,8 +44,7 @@ Detector::Detector(const Model& model, std::unique_ptr<Finder> finder, Verifier&
 void Detector::plan(const ImageView& image, float min_face_width) {
   min_face_width_ = min_face_width;
   slots_.clear();
-  for (Search whole : verifier_.searches_for(image, min_face_width)) {
-    whole.leniency += kLeniency;
+  for (const Search& whole : verifier_.searches_for(image, min_face_width)) {
     const std::size_t first = slots_.size();
     double cost = 0;
     for (const Search& part : finder_->divide(image, whole)) {

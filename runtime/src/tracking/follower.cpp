@@ -10,15 +10,15 @@ namespace {
 
 // Likenesses of a face to its last thumbnail. The first stage has nothing new to say of a sure one
 // that is unchanged, and one that is unlike itself has lost the benefit of the doubt.
-constexpr float kUnchanged = 0.995F;
+constexpr float kUnchanged = 0.99F;
 constexpr float kUnlike = 0.6F;
 
 // In widths of the face's square. Its outline is left out, since that outlasts a cover.
 constexpr float kFeatures = 0.8F;
 constexpr float kSurroundings = 4;
 
-constexpr float kFirstLookSeconds = 0.11F;  // After which the first stage runs all the same.
-constexpr float kSettingSeconds = 0.25F;
+constexpr float kFirstLookSeconds = 0.18F;  // After which the first stage runs all the same.
+constexpr float kSettingSeconds = 0.4F;
 constexpr float kMostUnacceptedSeconds = 1;  // A face that stays so poor is taken for background.
 
 // Times the model's usual_doubt: the most of a face that is hardly in a false pose.
