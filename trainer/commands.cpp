@@ -189,6 +189,7 @@ void run_robustness(const RobustnessArguments& arguments) {
   io::check_outputs({arguments.out}, arguments.models);
   io::check_outputs({arguments.out}, {arguments.faces});
   std::vector<Model> models;
+  models.reserve(arguments.models.size());
   for (const fs::path& file : arguments.models) models.push_back(Model::load(file));
   io::write_atomically(arguments.out,
                        to_svg(robustness_charts(models, read_faces(arguments.faces))));

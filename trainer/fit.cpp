@@ -47,6 +47,7 @@ ModelSpec starting_model(const Recipe& recipe, const Corpus& corpus) {
   thresholds.accept_score = recipe.accept_score.value_or(thresholds.accept_score);
   thresholds.keep_score = recipe.keep_score.value_or(thresholds.keep_score);
   thresholds.clarity_weight = recipe.clarity_weight.value_or(thresholds.clarity_weight);
+  model.dithers_stills |= recipe.dithers_stills;
   model.name = recipe.name;
   model.recipe = recipe.text;
   // A fine-tuned model still owes its first data the credit, and keeps their terms.
@@ -145,9 +146,15 @@ class Trainer {
 
   Fitted finish(const Corpus& corpus) {
     if (model().stages.size() > 1 || model().stages.front().layout.has_errors) {
-      const ModelSpec int8 = quantize(model(), recipe_, corpus);
+      ModelSpec int8 = quantize(model(), recipe_, corpus);
       if (recipe_.start_from.empty()) calibrate_doubt(model(), int8, subjects_.validation);
-      calibrate(model(), int8, subjects_.validation, recipe_.error_scale);
+      for (std::size_t i = 1; i < int8.stages.size(); ++i) {
+        const StageRecipe* stage = find_stage(recipe_, int8.stages[i].layout.name);
+        model().stages[i].trust = int8.stages[i].trust =
+            stage != nullptr && stage->trust ? *stage->trust
+                                             : best_trust(int8, i, subjects_.validation);
+      }
+      calibrate_errors(model(), int8, subjects_.validation, recipe_.error_scale);
     }
     return std::move(fitted_);
   }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
+#include <optional>
 
 #include "float_layer.h"
 
@@ -135,7 +135,7 @@ void Cascade::refine(const ImageView& image, Estimate& face, const Shape& guide,
   if (networks_.size() == 1) return;
   const Placement square = square_of(guide);
   prefetch_parts(image, square, guide);
-  float least_error = std::numeric_limits<float>::max();
+  std::optional<float> least_error;
   for (std::size_t stage = 1; stage < networks_.size(); ++stage) {
     const StageLayout& layout = spec().stages[stage].layout;
     const bool has_errors = layout.has_errors && face.expected_error;
@@ -156,7 +156,7 @@ void Cascade::refine(const ImageView& image, Estimate& face, const Shape& guide,
           float& error = (*face.expected_error)[keypoint];
           share = share_of_later(error, later_error, trust);
           error += share * (later_error - error);
-          least_error = std::min(least_error, later_error);
+          least_error = std::min(least_error.value_or(later_error), later_error);
         }
         face.keypoints[keypoint] += share * (later - face.keypoints[keypoint]);
         mean_share += share / layout.keypoint_count();
@@ -179,7 +179,7 @@ void Cascade::refine(const ImageView& image, Estimate& face, const Shape& guide,
       if (!layout.mirror_twin) break;
     }
   }
-  face.clarity = clarity_of(least_error / square.half_width(), spec().thresholds);
+  if (least_error) face.clarity = clarity_of(*least_error / square.half_width(), spec().thresholds);
 }
 
 float Cascade::doubt_of(const Estimate& face) const {

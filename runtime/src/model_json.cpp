@@ -145,6 +145,7 @@ std::vector<std::byte> serialize_model(const ModelSpec& spec) {
   ModelFile file;
   Json model = {{"mean_shape", spec.mean_shape},
                 {"square_size", kSquareSizeNames.at(static_cast<int>(spec.square_size))},
+                {"dithers_stills", spec.dithers_stills},
                 {"thresholds", spec.thresholds}};
   for (const StageSpec& stage : spec.stages) {
     const std::string prefix = stage_prefix(model["stages"].size());
@@ -173,6 +174,7 @@ ModelSpec parse_model(std::span<const std::byte> bytes) try {
   model.at("mean_shape").get_to(spec.mean_shape);
   spec.square_size = choice<SquareSize>(model.at("square_size"), kSquareSizeNames);
   model.at("thresholds").get_to(spec.thresholds);
+  spec.dithers_stills = model.value("dithers_stills", false);
   for (const Json& stage : model.at("stages")) {
     spec.stages.push_back({get_layout(stage.at("layout")),
                            get_network(file, stage_prefix(spec.stages.size()), stage.at("network")),

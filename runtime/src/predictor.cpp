@@ -13,6 +13,10 @@ namespace {
 // In logits. A face in a still gets one chance with the finder, where one in video gets many.
 constexpr float kStillLeniency = 1;
 
+constexpr float kDither = 0.016F;
+constexpr float kFaceInParts =
+    3;  // About how much wider the first stage's crop is than the others.
+
 }  // namespace
 
 struct Predictor::State {
@@ -22,13 +26,27 @@ struct Predictor::State {
   Cascade cascade{model};
   Verifier verifier{cascade, options.min_score};
 
-  // A still has no next frame to settle in, so a cascade goes round twice more now, and the two
+  // A still has no next frame to settle in, so a cascade goes round again now, and the last two
   // results are averaged. A lone stage is the paper's model, which runs once.
   Estimate finish(const ImageView& image, const Estimate& rough) {
     if (model.spec().stages.size() == 1) return rough;
-    const Estimate located = locate_both_ways(image, rough);
+    const Estimate located = locate_both_ways(image, cascade.square_of(rough.keypoints));
     const Estimate first = refine_both_ways(image, located, located.keypoints);
-    return midway(first, refine_both_ways(image, locate_both_ways(image, first), first.keypoints));
+    const Estimate second = go_round(image, first, 0);
+    if (!model.spec().dithers_stills) return midway(first, second);
+    // The nets lean towards their crops' middles, so a further round helps, and their noise
+    // averages out over crops that are a little apart.
+    return midway(go_round(image, second, kDither), go_round(image, second, -kDither));
+  }
+
+  // `shift` moves the later stages' crops, in half-widths, and the first stage's in proportion.
+  Estimate go_round(const ImageView& image, const Estimate& from, float shift) {
+    Placement square = cascade.square_of(from.keypoints);
+    const Point step = shift * (square.right + square.down);
+    square.centre += kFaceInParts * step;
+    Shape guide = from.keypoints;
+    for (Point& point : guide) point += step;
+    return refine_both_ways(image, locate_both_ways(image, square), guide);
   }
 
   // What the first stage accepts of the finder's proposals, surest first.
@@ -58,8 +76,7 @@ struct Predictor::State {
   }
 
   // These two take a second opinion from the mirror image.
-  Estimate locate_both_ways(const ImageView& image, const Estimate& rough) {
-    const Placement square = cascade.square_of(rough.keypoints);
+  Estimate locate_both_ways(const ImageView& image, const Placement& square) {
     return midway(cascade.locate(image, square), cascade.locate(image, square.mirrored()));
   }
 

@@ -27,6 +27,7 @@ auto* grow(Vector& scratch, std::size_t size, typename Vector::value_type fill =
 // A vector load that straddles two cache lines costs two loads.
 template <class T>
 T* align_to_cache_line(T* pointer) {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): it turns bytes into elements.
   return pointer + -reinterpret_cast<std::uintptr_t>(pointer) % kCacheLine / sizeof(T);
 }
 

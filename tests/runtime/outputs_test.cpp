@@ -56,11 +56,14 @@ Face face_seen(const Placement& square) {
 
 TEST(Outputs, KeepTheirNamesAndThresholdsInTheFile) {
   ModelSpec spec = whole_face_model();
-  spec.thresholds = {0.9F, 0.3F, 0.05F, 0.2F};
+  spec.thresholds = {0.9F, 0.3F, 0.05F, 0.2F, 0.03F, 2};
+  spec.dithers_stills = true;
   const ModelSpec read = parse_model(serialize_model(spec));
+  EXPECT_TRUE(read.dithers_stills);
   EXPECT_EQ(read.stages[0].layout.points, spec.stages[0].layout.points);
   EXPECT_EQ(read.thresholds.keep_score, 0.3F);
   EXPECT_EQ(read.thresholds.most_doubt, 0.2F);
+  EXPECT_EQ(read.thresholds.clarity_weight, 2);
   EXPECT_EQ(read.square_size, SquareSize::kSpread);
   EXPECT_TRUE(read.has_landmarks() && read.has_pupils() && read.has_gaze());
   EXPECT_THAT(read.blendshapes(),

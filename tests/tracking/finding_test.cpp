@@ -103,6 +103,7 @@ TEST(Predictor, FindsALargeFaceAlikeWhateverTheLeastWidth) {
 TEST(Tracker, ObeysAModelsAcceptScoreAndTheUsersLeastScore) {
   ModelSpec spec = Model::built_in().spec();
   // Every crop now scores 0.73.
+  spec.thresholds.clarity_weight = 0;
   const int score = spec.stages[0].layout.score_index();
   spec.stages[0].network.layers.back().scales[score] = 1e-20F;
   spec.stages[0].network.layers.back().biases[score] = 1;
@@ -113,6 +114,18 @@ TEST(Tracker, ObeysAModelsAcceptScoreAndTheUsersLeastScore) {
   EXPECT_EQ(faces_with(0.75F, {}), 0);
   EXPECT_GT(faces_with(0.7F, {}), 0);
   EXPECT_GT(faces_with(0.75F, 0.7F), 0);
+}
+
+TEST(Tracker, RefusesAFaceInWhichTheLaterStagesSeeNothing) {
+  ModelSpec spec = Model::built_in().spec();
+  for (auto& [layout, network, trust] : std::span(spec.stages).subspan(1)) {
+    std::fill_n(&network.layers.back().biases[layout.first_error()], layout.keypoint_count(), 3);
+  }
+  Studio studio{Tracker(Model(spec))};
+  EXPECT_TRUE(studio.show({at(160)}).empty());
+  EXPECT_TRUE(Predictor(Model(spec)).find(studio.frame.view()).empty());
+  spec.thresholds.clarity_weight = 0;
+  EXPECT_EQ(Predictor(Model(spec)).find(studio.frame.view()).size(), 1);
 }
 
 TEST(Tracker, SearchesAnUnchangingSceneOnlyNowAndThen) {
@@ -128,8 +141,9 @@ TEST(Tracker, SearchesAnUnchangingSceneOnlyNowAndThen) {
 
 TEST(Tracker, IsNotKeptFromAFaceByFalseProposalsThatOutrankIt) {
   Script script;
-  for (int i = 0; i < 20; ++i)
-    script.proposals.push_back({at(250 + i % 2 * 55, 10 + i / 2 * 24, 10), 1});
+  for (int row = 0; row < 10; ++row) {
+    for (const int x : {250, 305}) script.proposals.push_back({at(x, 10 + row * 24, 10), 1});
+  }
   script.proposals.push_back({at(70), 0.6F});
   Studio studio{scripted(script)};
   studio.shoot({at(70)});

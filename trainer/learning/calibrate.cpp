@@ -43,26 +43,23 @@ Errors errors_of(const ModelSpec& model, const std::vector<Subject>& subjects) {
   return sums;
 }
 
-float best_trust(ModelSpec model, std::size_t stage, const std::vector<Subject>& validation) {
+}  // namespace
+
+float best_trust(ModelSpec int8, std::size_t stage, const std::vector<Subject>& validation) {
   // A stage whose keypoints have no labels here keeps its trust.
-  float best = model.stages[stage].trust;
-  double least = errors_of(model, validation).real;
+  float best = int8.stages[stage].trust;
+  double least = errors_of(int8, validation).real;
   for (const float trust : {0.25F, 0.5F, 0.7F, 1.0F, 1.4F, 2.0F, 3.0F, 5.0F, 10.0F, 100.0F}) {
-    model.stages[stage].trust = trust;
-    const double error = errors_of(model, validation).real;
+    int8.stages[stage].trust = trust;
+    const double error = errors_of(int8, validation).real;
     if (error < least) best = trust;
     least = std::min(least, error);
   }
   return best;
 }
 
-}  // namespace
-
-void calibrate(ModelSpec& model, ModelSpec int8, const std::vector<Subject>& validation,
-               float error_scale) {
-  for (std::size_t i = 1; i < model.stages.size(); ++i) {
-    model.stages[i].trust = int8.stages[i].trust = best_trust(int8, i, validation);
-  }
+void calibrate_errors(ModelSpec& model, const ModelSpec& int8,
+                      const std::vector<Subject>& validation, float error_scale) {
   if (!model.stages.front().layout.has_errors) return;
   const Errors errors = errors_of(int8, validation);
   if (!(errors.expected > 0 && errors.real > 0)) return;  // An untrained stage gives no face.

@@ -8,13 +8,16 @@
 
 namespace freckle::train {
 
-// Sets how far each later stage is trusted, and then scales the expected errors so that their mean
-// is the real one: nets are surer of their training faces than of new ones. `int8` is the quantised
-// form of `model`, and stands in for it because it is much faster.
-void calibrate(ModelSpec& model, ModelSpec int8, const std::vector<Subject>& validation,
-               float error_scale);
+// How far a later stage is best trusted. Here and below, `int8` is the quantised form of a model,
+// and stands in for it because it is much faster.
+float best_trust(ModelSpec int8, std::size_t stage, const std::vector<Subject>& validation);
 
-// Sets a new model's limits of doubt from its first stage's doubts about faces. Call it first.
+// Scales the expected errors so that their mean is the real one: nets are surer of their training
+// faces than of new ones.
+void calibrate_errors(ModelSpec& model, const ModelSpec& int8,
+                      const std::vector<Subject>& validation, float error_scale);
+
+// Sets a new model's limits of doubt and its clear_error from what it says of faces. Call it first.
 void calibrate_doubt(ModelSpec& model, const ModelSpec& int8,
                      const std::vector<Subject>& validation);
 

@@ -139,6 +139,7 @@ StageRecipe read_stage(RecipeTable& table, const NetRecipe& defaults) {
   table("mirror_twin", layout.mirror_twin);
   table("errors", layout.has_errors);
   table("score", layout.has_score);
+  table("trust", stage.trust, 0.01F, 100);
   read_net(table, stage.net);
   return stage;
 }
@@ -216,6 +217,7 @@ Recipe parse_recipe(std::string_view text, const std::filesystem::path& file) {
   table("framing", recipe.framing, Names{"whole-image", "labels"});
   table("accept_score", recipe.accept_score, 0, 1);
   table("keep_score", recipe.keep_score, 0, 1);
+  table("dithers_stills", recipe.dithers_stills);
   table("clarity_weight", recipe.clarity_weight, 0, 10);
   table("error_scale", recipe.error_scale, 0.1F, 10);
   table("head", recipe.head);
@@ -267,6 +269,7 @@ std::vector<LayerShape> shapes_of(const StageRecipe& stage) {
 
 std::vector<LayerShape> shapes_of(const FinderRecipe& finder) {
   std::vector<LayerShape> shapes;
+  shapes.reserve(finder.net.layers.size() + 1);
   int channels = 1;
   for (const auto& [units, kernel, stride] : finder.net.layers) {
     shapes.push_back({std::exchange(channels, units), units, kernel, stride});

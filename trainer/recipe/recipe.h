@@ -88,6 +88,7 @@ struct NetRecipe {
 struct StageRecipe {
   StageLayout layout;
   NetRecipe net;
+  std::optional<float> trust;  // If empty, the validation faces decide.
 };
 
 struct FinderRecipe {
@@ -149,6 +150,7 @@ struct Recipe {
   std::optional<float> accept_score;
   std::optional<float> keep_score;
   std::optional<float> clarity_weight;
+  bool dithers_stills = false;
   float error_scale = 1;  // Multiplies the expected errors, once they fit the validation faces.
   std::string head;       // A morphable head, within the data folder.
   std::filesystem::path start_from;  // A float32 model to fine-tune.
