@@ -1,10 +1,13 @@
 #include "freckle/predictor.h"
 
 #include <algorithm>
+#include <array>
+#include <span>
 #include <utility>
 
 #include "cascade.h"
 #include "freckle/error.h"
+#include "scratch.h"
 #include "verifier.h"
 
 namespace freckle {
@@ -13,9 +16,26 @@ namespace {
 // In logits. A face in a still gets one chance with the finder, where one in video gets many.
 constexpr float kStillLeniency = 1;
 
-constexpr float kDither = 0.016F;
+// Shifts of the later stages' crops, in half-widths.
+constexpr std::array<CropPoint, 4> kDithers = {
+    {{0.016F, 0.016F}, {-0.016F, -0.016F}, {-0.016F, 0.016F}, {0.016F, -0.016F}}};
 constexpr float kFaceInParts =
     3;  // About how much wider the first stage's crop is than the others.
+
+// Each keypoint's mean, which leans hard towards the views that are surest of it.
+Shape surest_mean(std::span<const Estimate> views) {
+  Shape mean{};
+  for (int k = 0; k < kKeypointCount; ++k) {
+    float total = 0;
+    for (const Estimate& view : views) {
+      const float sureness = (*views[0].expected_error)[k] / (*view.expected_error)[k];
+      const float weight = sureness * sureness * sureness;
+      total += weight;
+      mean[k] += clamp_finite(weight / total, 0, 1) * (view.keypoints[k] - mean[k]);
+    }
+  }
+  return mean;
+}
 
 }  // namespace
 
@@ -26,27 +46,34 @@ struct Predictor::State {
   Cascade cascade{model};
   Verifier verifier{cascade, options.min_score};
 
-  // A still has no next frame to settle in, so a cascade goes round again now, and the last two
+  // A still has no next frame to settle in, so a cascade goes round again now, and its
   // results are averaged. A lone stage is the paper's model, which runs once.
   Estimate finish(const ImageView& image, const Estimate& rough) {
     if (model.spec().stages.size() == 1) return rough;
     const Estimate located = locate_both_ways(image, cascade.square_of(rough.keypoints));
     const Estimate first = refine_both_ways(image, located, located.keypoints);
-    const Estimate second = go_round(image, first, 0);
-    if (!model.spec().dithers_stills) return midway(first, second);
-    // The nets lean towards their crops' middles, so a further round helps, and their noise
-    // averages out over crops that are a little apart.
-    return midway(go_round(image, second, kDither), go_round(image, second, -kDither));
+    const Placement square = cascade.square_of(first.keypoints);
+    const Estimate second =
+        refine_both_ways(image, locate_both_ways(image, square), first.keypoints);
+    return model.spec().dithers_stills ? dither(image, second) : midway(first, second);
   }
 
-  // `shift` moves the later stages' crops, in half-widths, and the first stage's in proportion.
-  Estimate go_round(const ImageView& image, const Estimate& from, float shift) {
-    Placement square = cascade.square_of(from.keypoints);
-    const Point step = shift * (square.right + square.down);
-    square.centre += kFaceInParts * step;
-    Shape guide = from.keypoints;
-    for (Point& point : guide) point += step;
-    return refine_both_ways(image, locate_both_ways(image, square), guide);
+  // The nets lean towards their crops' middles, so a further round helps, and their noise averages
+  // out over crops that are a little apart.
+  Estimate dither(const ImageView& image, const Estimate& settled) {
+    const Placement square = cascade.square_of(settled.keypoints);
+    std::array<Estimate, kDithers.size()> views;
+    for (std::size_t i = 0; i < views.size(); ++i) {
+      const Point step = square.to_frame(kDithers[i]) - square.centre;
+      Shape guide = settled.keypoints;
+      for (Point& point : guide) point += step;
+      views[i] =
+          locate_both_ways(image, {square.centre + kFaceInParts * step, square.right, square.down});
+      cascade.refine(image, views[i], guide, i >= views.size() / 2);
+    }
+    Estimate mean = midway(midway(views[0], views[1]), midway(views[2], views[3]));
+    if (mean.expected_error) mean.keypoints = surest_mean(views);
+    return mean;
   }
 
   // What the first stage accepts of the finder's proposals, surest first.

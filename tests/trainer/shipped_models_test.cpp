@@ -5,7 +5,9 @@
 
 #include <cmath>
 #include <cstdlib>
+#include <fstream>
 #include <map>
+#include <sstream>
 
 #include "freckle/predictor.h"
 #include "freckle/sampler.h"
@@ -34,20 +36,38 @@ struct Shipped {
 std::vector<Shipped> shipped_models() {
   return {{"default",
            650'000,
-           {{"300w/test", "offset_free_error", 0, 2.65},
-            {"300w/test", "found_percent", 99.4, 100},
-            {"300w/test", "expected_over_offset_free", 0.85, 1.25},
-            {"300w/hard", "offset_free_error", 0, 4},
-            {"300w/hard", "found_percent", 95, 100},
-            {"face21/test.csv", "offset_free_error", 0, 2.85},
-            {"face21/test.csv", "found_percent", 95, 100},
-            {"no-face/test", "images_with_false_face", 0, 3},
-            {"checks/pose", "pose_degrees", 0, 9.5},
-            {"checks/pose", "profiles_found_percent", 48, 100},
-            {"checks/drivers", "drivers_found_percent", 91, 100},
-            {"checks/masks", "masks_found_percent", 57, 100},
-            {"checks/groups", "dim_worst_found_percent", 95, 100},
-            {"video/webcam_expressions_hand.mp4", "pitch_from_mouth_degrees", 0, 10}}}};
+           {{"300w/test", "offset_free_error", 0, 2.6},
+            {"300w/test", "found_percent", 99.5, 100},
+            {"300w/test", "landmarks_error", 0, 4.35},
+            {"300w/test", "expected_over_offset_free", 0.85, 1.15},
+            {"300w/hard", "offset_free_error", 0, 3.78},
+            {"300w/hard", "found_percent", 96, 100},
+            {"face21/test.csv", "offset_free_error", 0, 2.9},
+            {"face21/test.csv", "found_percent", 94, 100},
+            {"no-face/test", "images_with_false_face", 0, 1},
+            {"checks/pose", "pose_degrees", 0, 6.8},
+            {"checks/pose", "profiles_found_percent", 84, 100},
+            {"checks/blinks", "blinks_f1", 0.91, 1},
+            {"checks/shut-eyes", "shut_eyes_seen_percent", 90, 100},
+            {"checks/pupils", "pupils_close_percent", 97, 100},
+            {"checks/pupils", "open_eyes_called_shut_percent", 0, 0.5},
+            {"checks/drivers", "drivers_found_percent", 92, 100},
+            {"checks/drivers", "yawns_auc", 0.99, 1},
+            {"checks/masks", "masks_found_percent", 69, 100},
+            {"checks/groups", "dim_worst_found_percent", 98, 100},
+            {"video/webcam_expressions_hand.mp4", "pitch_from_mouth_degrees", 0, 2}}},
+          {"research",
+           650'000,
+           {{"300w/test", "offset_free_error", 0, 2.33},
+            {"300w/test", "landmarks_error", 0, 3.65},
+            {"300w/hard", "offset_free_error", 0, 3.62},
+            {"300w/hard", "found_percent", 98, 100},
+            {"face21/test.csv", "offset_free_error", 0, 2.62},
+            {"face21/test.csv", "found_percent", 96.5, 100},
+            {"no-face/test", "images_with_false_face", 0, 6},
+            {"checks/pose", "pose_degrees", 0, 6.8},
+            {"checks/shut-eyes", "shut_eyes_seen_percent", 87, 100},
+            {"checks/drivers", "drivers_found_percent", 97, 100}}}};
 }
 
 using Figures = std::map<std::string, double>;
@@ -123,6 +143,19 @@ class ShippedModel : public testing::TestWithParam<Shipped> {
 };
 
 TEST_P(ShippedModel, IsSmall) { EXPECT_LE(fs::file_size(file), GetParam().most_bytes); }
+
+TEST_P(ShippedModel, ComesFromTheRecipeBesideIt) {
+  const std::ifstream recipe(fs::path(file).replace_extension(".toml"));
+  std::ostringstream text;
+  text << recipe.rdbuf();
+  EXPECT_EQ(read_model(file).recipe, text.str());
+}
+
+TEST(ShippedModels, TheFloatOneIsTheDefaultUnderItsTerms) {
+  const ModelSpec spec = read_model(FRECKLE_SOURCE_DIR "/models/default-float.frk");
+  EXPECT_EQ(spec.recipe, read_model(FRECKLE_SOURCE_DIR "/models/default.frk").recipe);
+  EXPECT_TRUE(spec.credits.starts_with("Licence: CC BY 4.0"));
+}
 
 TEST_P(ShippedModel, KeepsItsFiguresOnRealFaces) {
   if (fs::path(FRECKLE_DATA_DIR).empty()) GTEST_SKIP() << "FRECKLE_DATA_DIR is not set";
