@@ -36,14 +36,13 @@ TEST_F(Predict, OneBadImageDoesNotStopABatch) {
 }
 
 TEST_F(Predict, OnePictureThatCannotBeWrittenDoesNotStopABatch) {
-  const std::string long_name = std::string(250, 'z') + ".jpg";
-  add_photo("photos/a.jpg");
-  add_photo("photos/" + long_name);
-  std::filesystem::create_directories(folder / "pictures/a.jpg");
+  const std::string longest_name = std::string(251, 'z') + ".jpg";
+  add_photo("photos/" + std::string(250, 'a') + ".heic");  // Its picture's name would be longer.
+  add_photo("photos/" + longest_name);
   EXPECT_EQ(run("freckle predict photos --out - --out pictures/"), 1);
   EXPECT_THAT(err(), EndsWith("freckle: 2 images, 2 faces, 1 failure\n"));
   EXPECT_EQ(json_lines(out()).size(), 2);
-  EXPECT_FALSE(folder.read("pictures/" + long_name).empty());
+  EXPECT_FALSE(folder.read("pictures/" + longest_name).empty());
 }
 
 TEST_F(Predict, AFolderGivesItsImagesInOrderOnAnyNumberOfThreads) {

@@ -64,7 +64,7 @@ TEST(Tracker, SparesAnUnchangedFaceTheFirstStageButNotForLong) {
   StepCounter passes("face");
   studio.tracker.set_profiler(&passes);
   for (int frame = 0; frame < 32; ++frame) studio.show(studio.frame);
-  EXPECT_GE(passes.count, 8);
+  EXPECT_GE(passes.count, 5);  // A fifth of a second apart at most.
   EXPECT_LE(passes.count, 12);
 }
 

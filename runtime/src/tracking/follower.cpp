@@ -21,8 +21,10 @@ constexpr float kFirstLookSeconds = 0.18F;  // After which the first stage runs 
 constexpr float kSettingSeconds = 0.4F;
 constexpr float kMostUnacceptedSeconds = 1;  // A face that stays so poor is taken for background.
 
-// Times the model's usual_doubt: the most of a face that is hardly in a false pose.
+// Times the model's usual_doubt: the most of a face that is hardly in a false pose, and the most of
+// a poor one that is more than a guess from the hair and neck.
 constexpr float kSureDoubt = 1.5F;
+constexpr float kHiddenDoubt = 2;
 
 // A crop that chased the keypoints' noise would feed it back, so it hardly follows a move that is
 // much smaller than this, in half-widths. The keypoints do: they are measured within the crop.
@@ -71,7 +73,7 @@ std::optional<Sighting> Follower::follow(const Frame& frame, const Track& track)
                                       : verifier_.settle(frame.image, predicted);
   if (!verifier_.keeps(rough)) return std::nullopt;
   std::optional<Sighting> next = refine(frame, rough, last.square, last.guide);
-  if (!next || !verifier_.keeps(next->face)) return std::nullopt;
+  if (!next) return std::nullopt;
 
   next->first = is_unchanged ? last.first : first_look(frame, rough, *next);
   const float alike = likeness(next->first.thumbnail, last.first.thumbnail);
@@ -80,7 +82,8 @@ std::optional<Sighting> Follower::follow(const Frame& frame, const Track& track)
   next->setting = needs_setting ? setting(frame, next->square) : last.setting;
   if (alike < kUnlike || !track.resembles(*next)) return std::nullopt;
   const bool has_lingered = last.time - track.accepted_time() > kMostUnacceptedSeconds;
-  if (!next->first.is_accepted && has_lingered) return std::nullopt;
+  const bool is_hidden = next->first.doubt > kHiddenDoubt * cascade_.spec().thresholds.usual_doubt;
+  if (!next->first.is_accepted && (has_lingered || is_hidden)) return std::nullopt;
   return next;
 }
 
