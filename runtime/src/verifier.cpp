@@ -23,7 +23,11 @@ constexpr float kTurnedStrictness = 0.5F;
 
 // A score this far above accept_score, in logits, is robust without a test.
 constexpr float kCertain = 3.0F;
-constexpr float kMisplacedLoss = 0.5F;  // By how much a misplaced face may score under it.
+constexpr float kMisplacedLoss = 0.8F;  // By how much a misplaced face may score under it.
+
+// Times clarity_weight. Hair and a neck round a covered face can satisfy the first stage wholly, so
+// no score makes up for having no keypoint in view.
+constexpr float kMostUnclarity = 0.78F;
 
 // Of what a lowered score takes off the first stage's logit, the share that the finder follows.
 constexpr float kFinderLeniency = 0.5F;
@@ -39,10 +43,10 @@ struct Nudge {
   }
 };
 
-constexpr std::array<Nudge, 4> kMisplacings = {{{{-0.12F, -0.12F}, 0.87F, -0.2F},
-                                                {{0.12F, -0.12F}, 1.15F, 0.2F},
-                                                {{-0.12F, 0.12F}, 1.15F, -0.2F},
-                                                {{0.12F, 0.12F}, 0.87F, 0.2F}}};
+constexpr std::array<Nudge, 4> kMisplacings = {{{{-0.15F, -0.15F}, 0.85F, -0.2F},
+                                                {{0.15F, -0.15F}, 1.18F, 0.2F},
+                                                {{-0.15F, 0.15F}, 1.18F, -0.2F},
+                                                {{0.15F, 0.15F}, 0.85F, 0.2F}}};
 
 // The last is for a face that was read upside down, with the eyes in their right places.
 constexpr std::array<Nudge, 9> kRestarts = {{{{-0.3F, 0}},
@@ -128,7 +132,8 @@ Estimate Verifier::surest_pose(const ImageView& image, Estimate face) {
 }
 
 bool Verifier::accepts(const Estimate& face) const {
-  return passes(face, thresholds_.accept_score);
+  return face.clarity >= -kMostUnclarity * thresholds_.clarity_weight &&
+         passes(face, thresholds_.accept_score);
 }
 
 bool Verifier::keeps(const Estimate& face) const { return passes(face, thresholds_.keep_score); }

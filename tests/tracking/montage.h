@@ -15,13 +15,22 @@ namespace freckle {
 
 inline const cv::Size kMontageSize(640, 480);
 
+inline const Model& shared_model() {
+  static const Model kModel = Model::built_in();
+  return kModel;
+}
+
+inline Placement square_of(const train::LabelledFace& face) {
+  return shared_model().spec().square_of(face.keypoints);
+}
+
 // A photograph whose face's square is to lie at `square`.
 struct Sitter {
   const train::LabelledFace* face;
   Placement square;
 
   [[nodiscard]] Point placed(Point point) const {
-    return square.to_frame(Model::built_in().spec().square_of(face->keypoints).to_crop(point));
+    return square.to_frame(square_of(*face).to_crop(point));
   }
 
   // The one of `faces` that lies on this one, the right way up, if any.
@@ -91,7 +100,7 @@ class Screening {
     return field;
   }
 
-  Tracker tracker_;
+  Tracker tracker_{shared_model()};
   cv::RNG random_;
   cv::Mat frame_;
   double time_ = 0;

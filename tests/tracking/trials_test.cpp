@@ -171,7 +171,7 @@ TEST_F(Trials, ASlowPanOverThingsGivesNoFace) {
 TEST_F(Trials, NoHeadIsReportedTwice) {
   int twice = 0;
   for (const train::LabelledFace& face : faces) {
-    const Placement square = Model::built_in().spec().square_of(face.keypoints);
+    const Placement square = square_of(face);
     const auto is_on_it = [&](const Face& found) {
       return length(centroid(found.keypoints) - square.centre) < square.half_width();
     };
