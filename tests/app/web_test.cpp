@@ -188,6 +188,11 @@ TEST(WebPreview, ConvertsNoColoursWithoutAViewerAndLoadsNothingFromOutside) {
 using Serving = InShell;
 
 TEST_F(Serving, OutOfDescriptorsItStaysSilentAndRecovers) {
+#ifdef __has_feature
+#if __has_feature(undefined_behavior_sanitizer)
+  GTEST_SKIP() << "UBSan needs a spare descriptor to check a virtual call";
+#endif
+#endif
   const Process process = start("ulimit -n 32; exec freckle track demo --serve 0");
   ASSERT_TRUE(eventually([&] { return err().ends_with("/\n"); }));
   const std::string said = err();
@@ -198,7 +203,7 @@ TEST_F(Serving, OutOfDescriptorsItStaysSilentAndRecovers) {
     for (int i = 0; i < 60; ++i) crowd.emplace_back(url, "/x", "Host: localhost\r\nUnused: ");
     const HttpRequest late(url, "/");
     std::this_thread::sleep_for(std::chrono::milliseconds(600));
-    ASSERT_FALSE(late.is_answered());
+    ASSERT_FALSE(late.is_answered()) << err();
   }
   EXPECT_EQ(HttpRequest(url, "/").status(), 200);
   EXPECT_EQ(err(), said);

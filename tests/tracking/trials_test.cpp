@@ -132,9 +132,10 @@ TEST_F(Trials, AFaceThatIsCoveredOrCutAwayIsDropped) {
       }
       lingering += frames > 2 ? 1 : 0;
     }
-    expect_at_most(is_cut ? "The same after a cut to a scene without one"
-                          : "Of 139 faces wholly covered by a picture, those reported for over two frames",
-                   lingering, is_cut ? 0 : 1);
+    expect_at_most(
+        is_cut ? "The same after a cut to a scene without one"
+               : "Of 139 faces wholly covered by a picture, those reported for over two frames",
+        lingering, is_cut ? 0 : 1);
   }
 }
 
