@@ -86,12 +86,12 @@ def main() -> None:
     options = parser.parse_args()
     program = cross_compile(options.build / "pi-estimate")
     code = disassemble(program)
-    with tempfile.TemporaryFile() as frames:
+    with tempfile.TemporaryFile() as video:
         subprocess.run([options.build / "bench/write_scene", "640", "480", "1"],
-                       stdout=frames, check=True)
-        frames.seek(0)
+                       stdout=video, check=True)
+        video.seek(0)
         with subprocess.Popen(["qemu-aarch64", "-cpu", "cortex-a72", "-d", "in_asm,exec,nochain",
-                               program], stdin=frames, stderr=subprocess.PIPE, text=True) as qemu:
+                               program], stdin=video, stderr=subprocess.PIPE, text=True) as qemu:
             traces = list(marked_traces(qemu.stderr or [], code))
     if qemu.returncode != 0:
         raise SystemExit("replay did not follow the face as expected")
