@@ -33,9 +33,9 @@ read_macosx() {
   if grep -q ARM64 "$scratch/headers"; then
     grep -q LC_CODE_SIGNATURE "$scratch/headers" || fail "Apple silicon loads only signed code."
   fi
-  # On macOS a process shares one operator new and delete.
-  llvm-nm --extern-only --defined-only --format=just-symbols "$1" | grep -Ev '^__Z(n[wa]|d[la])' |
-    sed 's/^_//'
+  # The linker adds these two to every library.
+  llvm-nm --extern-only --defined-only --format=just-symbols "$1" | sed 's/^_//' |
+    grep -Evx '__dso_handle|_mh_dylib_header'
 }
 
 step_wheels() {
@@ -49,7 +49,8 @@ step_wheels() {
     llvm-readobj --file-headers "$library" | grep "^Arch: ${zig_targets[$platform]%%-*}$"
     "read_${platform%%_*}" "$library" >"$scratch/exports"
     grep -qx PyInit__native "$scratch/exports"
-    none_but '^(PyInit__native$|freckle_)' export <"$scratch/exports"
+    # A process shares one operator new and delete, so libc++ always exports them.
+    none_but '^(PyInit__native$|freckle_|_Z(n[wa]|d[la]))' export <"$scratch/exports"
     "$python" -c 'import sys; model, library = (open(f, "rb").read() for f in sys.argv[1:])
 assert model in library' models/default.frk "$library"
   done
