@@ -5,6 +5,7 @@
 #include <span>
 
 #include "float_layer.h"
+
 namespace freckle {
 namespace {
 

@@ -19,8 +19,9 @@ constexpr float kStillLeniency = 1;
 // Shifts of the later stages' crops, in half-widths.
 constexpr std::array<CropPoint, 4> kDithers = {
     {{0.016F, 0.016F}, {-0.016F, -0.016F}, {-0.016F, 0.016F}, {0.016F, -0.016F}}};
-constexpr float kFaceInParts =
-    3;  // About how much wider the first stage's crop is than the others.
+
+// About how much wider the first stage's crop is than the others.
+constexpr float kFaceInParts = 3;
 
 // Each keypoint's mean, which leans hard towards the views that are surest of it.
 Shape surest_mean(std::span<const Estimate> views) {

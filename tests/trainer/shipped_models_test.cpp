@@ -5,12 +5,11 @@
 
 #include <cmath>
 #include <cstdlib>
-#include <fstream>
 #include <map>
-#include <sstream>
 
 #include "freckle/predictor.h"
 #include "freckle/sampler.h"
+#include "io/os/read_file.h"
 #include "io/sources/open.h"
 #include "trainer/evaluation/evaluation.h"
 
@@ -42,7 +41,7 @@ std::vector<Shipped> shipped_models() {
             {"300w/test", "expected_over_offset_free", 0.85, 1.15},
             {"300w/hard", "offset_free_error", 0, 3.78},
             {"300w/hard", "found_percent", 96, 100},
-            {"face21/test.csv", "offset_free_error", 0, 2.9},
+            {"face21/test.csv", "offset_free_error", 0, 2.85},
             {"face21/test.csv", "found_percent", 94, 100},
             {"no-face/test", "images_with_false_face", 0, 1},
             {"checks/pose", "pose_degrees", 0, 6.8},
@@ -145,10 +144,8 @@ class ShippedModel : public testing::TestWithParam<Shipped> {
 TEST_P(ShippedModel, IsSmall) { EXPECT_LE(fs::file_size(file), GetParam().most_bytes); }
 
 TEST_P(ShippedModel, ComesFromTheRecipeBesideIt) {
-  const std::ifstream recipe(fs::path(file).replace_extension(".toml"));
-  std::ostringstream text;
-  text << recipe.rdbuf();
-  EXPECT_EQ(read_model(file).recipe, text.str());
+  EXPECT_EQ(read_model(file).recipe,
+            io::read_file<std::string>(fs::path(file).replace_extension(".toml"), 1));
 }
 
 TEST(ShippedModels, TheFloatOneIsTheDefaultUnderItsTerms) {

@@ -165,7 +165,7 @@ struct ModelSpec {
   std::optional<FinderSpec> finder;
   Thresholds thresholds;
   SquareSize square_size = SquareSize::kLeastSquares;
-  bool dithers_stills = false;  // A still gets four rounds of the stages, not two.
+  bool dithers_stills = false;  // A still gets four shifted views after its two rounds.
 
   [[nodiscard]] Placement square_of(const Shape& shape) const {
     return fit_square(mean_shape, shape, square_size);
